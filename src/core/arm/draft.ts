@@ -41,6 +41,11 @@ export class Draft implements State {
     return changed ?? this.document(this.#base.documentOfOperation(operationId)?.key ?? '');
   }
 
+  /** As they were before this draft's own changes. */
+  subscriptionKeys(): string[] {
+    return this.#base.subscriptionKeys();
+  }
+
   /** The result is shared with the state: change it through `update`. */
   get<Body = JsonObject>(id: ResourceId): StoredResource<Body> | undefined {
     const stored = own(this.document(id.documentKey)?.resources, id.key);

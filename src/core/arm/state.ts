@@ -6,6 +6,8 @@ export interface State {
   /** The documents directly in a scope: a resource group, or a subscription, whose groups are among them. */
   documentsIn(scopeKey: string): Document[];
   documentOfOperation(operationId: string): Document | undefined;
+  /** The keys of the subscriptions that hold a resource, such as `/subscriptions/{guid}`. */
+  subscriptionKeys(): string[];
 }
 
 /** Documents to store, or with undefined to delete. The last one is the one to write last. */
@@ -46,6 +48,12 @@ export class MemoryState implements State {
 
   documentOfOperation(operationId: string): Document | undefined {
     return this.#documents.get(this.#keyByOperation.get(operationId) ?? '');
+  }
+
+  subscriptionKeys(): string[] {
+    const holdsResource = (scopeKey: string) =>
+      this.documentsIn(scopeKey).some(({ resources }) => Object.keys(resources).length > 0);
+    return [...this.#keysByScope.keys()].filter((key) => /^\/subscriptions\/[^/]+$/.test(key) && holdsResource(key));
   }
 
   /** The document that has been due for longest, if any is due. */

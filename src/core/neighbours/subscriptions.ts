@@ -1,3 +1,4 @@
+import { parseId } from '../arm/ids.js';
 import type { Routes } from '../arm/resource-type.js';
 import { DEFAULT_SUBSCRIPTION_ID, TENANT_ID } from '../arm/settings.js';
 import { locationsBody } from '../catalog/regions.js';
@@ -27,7 +28,10 @@ const TENANT = {
 
 export const subscriptionRoutes: Routes = {
   'GET tenants': () => ({ status: 200, body: { value: [TENANT] } }),
-  'GET subscriptions': () => ({ status: 200, body: { value: [subscription(DEFAULT_SUBSCRIPTION_ID)] } }),
+  'GET subscriptions': ({ state }) => {
+    const inUse = state.subscriptionKeys().map((key) => parseId(key).name);
+    return { status: 200, body: { value: [...new Set([DEFAULT_SUBSCRIPTION_ID, ...inUse])].map(subscription) } };
+  },
   'GET subscriptions/{}': ({ target }) => ({ status: 200, body: subscription(target.resource.name) }),
   'GET subscriptions/{}/locations': ({ target, catalog }) => ({
     status: 200,
