@@ -42,6 +42,10 @@ export class MemoryState implements State {
     return this.#documents.get(key);
   }
 
+  documents(): Document[] {
+    return [...this.#documents.values()];
+  }
+
   documentsIn(scopeKey: string): Document[] {
     return [...(this.#keysByScope.get(scopeKey) ?? [])].flatMap((key) => this.#documents.get(key) ?? []);
   }
