@@ -1,3 +1,5 @@
+import { memoByText } from './memo.js';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export interface JsonObject {
   [name: string]: Json | undefined;
@@ -10,43 +12,73 @@ export const isObject = (value: unknown): value is JsonObject =>
 export const own = <T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined =>
   map && Object.hasOwn(map, key) ? map[key] : undefined;
 
-/** A deep copy that also drops undefined members, as storing the value would. */
-export const clone = <T>(value: T): T => (value === undefined ? value : (JSON.parse(JSON.stringify(value)) as T));
+/** Writes an own property, also where a user's key is `__proto__`. */
+export function setOwn(target: JsonObject, key: string, value: Json): void {
+  if (key !== '__proto__') target[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/** A deep copy of plain data as storing it would give: without undefined members, and with null for an infinity. */
+export const clone = <T>(value: T): T => (value === undefined ? value : (copyOf(value as Json) as T));
+
+function copyOf(value: Json = null): Json {
+  // Adding 0 turns -0 into 0.
+  if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : null;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => copyOf(item));
+  const copy: JsonObject = {};
+  for (const key in value) {
+    const member = value[key];
+    if (member !== undefined) setOwn(copy, key, copyOf(member));
+  }
+  return copy;
+}
 
 export const isEmpty = (value: unknown): boolean =>
   value === undefined || value === '' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
 
 export const sameText = (a: string | undefined, b: string | undefined): boolean =>
-  a?.toLowerCase() === b?.toLowerCase();
+  a === b || a?.toLowerCase() === b?.toLowerCase();
+
+export const namesIn: (dottedPath: string) => readonly string[] = memoByText((path) => path.split('.'));
 
 /** Follows a dotted path. */
-export function getAt(root: unknown, path: string): Json | undefined {
+export const getAt = (root: unknown, path: string): Json | undefined => follow(root, namesIn(path));
+
+export function follow(root: unknown, names: readonly string[]): Json | undefined {
   let value = root as Json | undefined;
-  for (const name of path.split('.')) value = isObject(value) ? own(value, name) : undefined;
+  for (const name of names) {
+    if (!isObject(value) || !Object.hasOwn(value, name)) return undefined;
+    value = value[name];
+  }
   return value;
 }
 
 /** Sets a dotted path, which must be our own text, making parents as needed. Undefined removes the member. */
 export function setAt(root: object, path: string, value: Json | undefined): void {
-  const names = path.split('.');
-  const last = names.pop() ?? '';
+  const names = namesIn(path);
+  const last = names.at(-1) ?? '';
   let parent = root as JsonObject;
-  for (const name of names) {
+  for (const name of names.slice(0, -1)) {
     if (!isObject(parent[name])) {
       if (value === undefined) return;
       parent[name] = {};
     }
     parent = parent[name];
   }
-  if (value === undefined) Reflect.deleteProperty(parent, last);
-  else parent[last] = value;
+  if (value !== undefined) parent[last] = value;
+  else if (last in parent) Reflect.deleteProperty(parent, last);
 }
 
 /** Like `setAt`, but returns a copy that shares all that is off the path. */
 export function withAt(root: JsonObject, path: string, value: Json | undefined): JsonObject {
-  const [name = '', ...rest] = path.split('.');
-  const member = root[name];
-  if (rest.length === 0) return { ...root, [name]: value };
-  if (!isObject(member) && value === undefined) return root;
-  return { ...root, [name]: withAt(isObject(member) ? member : {}, rest.join('.'), value) };
+  const names = namesIn(path);
+  function edited(parent: JsonObject, depth: number): JsonObject {
+    const name = names[depth] ?? '';
+    if (depth === names.length - 1) return { ...parent, [name]: value };
+    const member = parent[name];
+    if (!isObject(member) && value === undefined) return parent;
+    return { ...parent, [name]: edited(isObject(member) ? member : {}, depth + 1) };
+  }
+  return edited(root, 0);
 }

@@ -6,6 +6,7 @@ import type { Handler, ResourceType, Routes } from './arm/resource-type.js';
 import type { RuleInfo } from './arm/rule.js';
 import { deploymentRoutes, deploymentTypes } from './deployments/index.js';
 import { sameText } from './json.js';
+import { memoByObject, memoByText } from './memo.js';
 import { genericType } from './neighbours/generic.js';
 import { neighbourRoutes, neighbourRules, neighbourTypes } from './neighbours/index.js';
 import { frontDoorRules } from './pipeline/front-door-rules.js';
@@ -27,7 +28,14 @@ export const ROUTES = indexed([
   deploymentRoutes,
 ]);
 
-export const typeOf = (name: string): ResourceType => TYPES.get(name.toLowerCase()) ?? genericType(name);
+const GENERIC_TYPES_KEPT = 256;
+
+export const typeOf: (name: string) => ResourceType = memoByText(
+  (name) => TYPES.get(name.toLowerCase()) ?? genericType(name),
+  GENERIC_TYPES_KEPT,
+);
+
+const routesOf = memoByObject((type: ResourceType) => indexed([standardRoutes(type)]));
 
 // Storing these as sent would look like a success: their whole point is an effect that is not emulated.
 const NEVER_GENERIC = [AKS, 'Microsoft.Resources', 'Microsoft.Features'];
@@ -35,9 +43,10 @@ const NEVER_GENERIC = [AKS, 'Microsoft.Resources', 'Microsoft.Features'];
 export function findRoute(method: string, { signature, namespace, resource }: Target): Handler | undefined {
   const key = `${method} ${signature}`.toLowerCase();
   const handler = ROUTES.get(key);
+  if (handler) return handler;
   const isGeneric = namespace && resource.subscription && !NEVER_GENERIC.some((each) => sameText(each, namespace));
-  if (handler ?? !isGeneric) return handler;
+  if (!isGeneric) return undefined;
   // `locations/*` holds a provider's look-ups, never stored resources.
   if (/^[^/]+\/locations\b/i.test(signature)) return undefined;
-  return indexed([standardRoutes(typeOf(signature.replaceAll('/{}', '')))]).get(key);
+  return routesOf(typeOf(signature.replaceAll('/{}', ''))).get(key);
 }

@@ -54,21 +54,22 @@ function poolChangesOf({ id, sent, next, previous }: Change<Cluster>): PoolChang
   }));
 }
 
-function prepare(change: Change<Cluster>, call: Call): void {
+function prepare(change: Change<Cluster>, call: Call): PoolChange[] {
   const { id, createdAt, next: cluster, previous, sent, hidden } = change;
   const subject = { id, seed: { id: id.id, createdAt }, cluster, previous, sent };
   inheritClusterSnapshot(change, call);
   applyDefaults(cluster, DEFAULTS, subject, call);
   prepareIdentities(subject);
   noteNewVersion(cluster.properties.kubernetesVersion, previous?.properties.kubernetesVersion, call);
-  for (const poolChange of poolChangesOf(change)) preparePool(poolChange, call);
+  const poolChanges = poolChangesOf(change);
+  for (const poolChange of poolChanges) preparePool(poolChange, call);
   hidden.userToken ??= call.newSecret();
   hidden.adminToken ??= call.newSecret();
+  return poolChanges;
 }
 
-function kindOfUpdate(change: Change<Cluster>): string {
-  const { next, previous } = change;
-  const kinds = poolChangesOf(change).map((pool) => kindOfPoolUpdate(pool.previous ?? pool.next, pool.next));
+function kindOfUpdate({ next, previous }: Change<Cluster>, poolChanges: PoolChange[]): string {
+  const kinds = poolChanges.map((pool) => kindOfPoolUpdate(pool.previous ?? pool.next, pool.next));
   const isNewVersion = next.properties.currentKubernetesVersion !== previous?.properties.currentKubernetesVersion;
   if (isNewVersion || kinds.includes('upgrade')) return 'upgrade';
   return kinds.includes('scale') ? 'scale' : 'update';
@@ -87,10 +88,11 @@ function commit({ id, next }: Change<Cluster>, { state, now }: Call): Cluster {
   return { ...next, properties };
 }
 
-export const clusterType = defineType<Cluster>({
+export const clusterType = defineType<Cluster, PoolChange[]>({
   type: CLUSTER_TYPE,
   schema: 'ManagedCluster',
   isTracked: true,
+  isSelfContained: true,
   lifecycle: clusterLifecycle,
   operationLinks,
   setProvisioningState: setClusterProvisioningState,
@@ -111,9 +113,9 @@ export const clusterType = defineType<Cluster>({
   guard: (attempt, call) => findingsOf(clusterStateRules, attempt, call),
   merge: (previous, sent, shape, call) => mergeCluster(previous, sent, shape, poolShape(call)),
   prepare,
-  review: (change, call) => [
+  review: (change, call, poolChanges) => [
     ...findingsOf(beforePoolsRules, change, call),
-    ...poolChangesOf(change).flatMap((poolChange) => findingsOf(poolRules, poolChange, call)),
+    ...poolChanges.flatMap((poolChange) => findingsOf(poolRules, poolChange, call)),
     ...findingsOf(clusterRules, change, call),
     ...findingsOf(fallbackRules, change, call),
   ],

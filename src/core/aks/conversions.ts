@@ -1,5 +1,5 @@
 import type { Call } from '../arm/context.js';
-import { getAt, isObject, setAt, withAt, type Json, type JsonObject } from '../json.js';
+import { getAt, isObject, withAt, type Json, type JsonObject } from '../json.js';
 import { shapeAt, type Shape } from '../schema/shape.js';
 
 // The only code that knows how api-versions spell the same thing differently. The model has the newest spelling.
@@ -21,24 +21,30 @@ const AUTOSCALE = 'virtualMachinesProfile.scale.autoscale';
 export const clusterShape = ({ api, version }: Call): Shape => api.shape('ManagedCluster', version);
 export const poolShape = ({ api, version }: Call): Shape => api.shape('AgentPoolProperties', version);
 
-/** Brings a merged cluster to the model's spelling. */
-export function clusterFromVersion(merged: JsonObject): void {
-  for (const { path, old, current } of OLD_VALUES) {
-    if (getAt(merged, path) === old) setAt(merged, path, current);
-  }
-  const oldDefender = getAt(merged, OLD_DEFENDER);
-  for (const { old, current } of oldDefender ? DEFENDER_MEMBERS : []) {
-    const value = getAt(oldDefender, old);
-    if (value !== undefined) setAt(merged, `${DEFENDER}.${current}`, value);
-  }
-  setAt(merged, OLD_DEFENDER, undefined);
+type Edit = [path: string, value: Json | undefined];
 
+/** Brings a merged cluster to the model's spelling. */
+export function clusterFromVersion(merged: JsonObject): JsonObject {
+  const edits = OLD_VALUES.filter(({ path, old }) => getAt(merged, path) === old).map(({ path, current }): Edit => [
+    path,
+    current,
+  ]);
+
+  const oldDefender = getAt(merged, OLD_DEFENDER);
+  if (oldDefender !== undefined) {
+    for (const { old, current } of DEFENDER_MEMBERS) {
+      const value = getAt(oldDefender, old);
+      if (value !== undefined) edits.push([`${DEFENDER}.${current}`, value]);
+    }
+    edits.push([OLD_DEFENDER, undefined]);
+  }
   const encryption = getAt(merged, TRANSIT_ENCRYPTION);
-  if (typeof encryption === 'string') setAt(merged, TRANSIT_ENCRYPTION, { type: encryption });
+  if (typeof encryption === 'string') edits.push([TRANSIT_ENCRYPTION, { type: encryption }]);
+  return edited(merged, edits);
 }
 
 export function clusterToVersion(model: JsonObject, shape: Shape): JsonObject {
-  const edits: [string, Json | undefined][] = OLD_VALUES.filter(
+  const edits: Edit[] = OLD_VALUES.filter(
     ({ path, old, current }) => getAt(model, path) === current && shapeAt(shape, path)?.knownValues?.includes(old),
   ).map(({ path, old }) => [path, old]);
 
@@ -53,15 +59,15 @@ export function clusterToVersion(model: JsonObject, shape: Shape): JsonObject {
 }
 
 /** Some preview versions have one autoscale profile where the model has a list. It stands for the first. */
-export function poolFromVersion(merged: JsonObject, previous: JsonObject | undefined): void {
+export function poolFromVersion(merged: JsonObject, previous: JsonObject | undefined): JsonObject {
   const autoscale = getAt(merged, AUTOSCALE);
-  if (autoscale === undefined || Array.isArray(autoscale)) return;
+  if (autoscale === undefined || Array.isArray(autoscale)) return merged;
   const [first, ...others] = (getAt(previous, AUTOSCALE) ?? []) as JsonObject[];
   // Two versions publish no type for it, so its members have not been checked.
   const members = Object.entries(isObject(autoscale) ? autoscale : {}).filter(
     ([name, value]) => typeof value === (name === 'size' ? 'string' : 'number'),
   );
-  setAt(merged, AUTOSCALE, [{ ...first, ...Object.fromEntries(members) }, ...others]);
+  return withAt(merged, AUTOSCALE, [{ ...first, ...Object.fromEntries(members) }, ...others]);
 }
 
 export function poolToVersion(model: JsonObject, shape: Shape): JsonObject {
@@ -70,5 +76,5 @@ export function poolToVersion(model: JsonObject, shape: Shape): JsonObject {
   return edited(model, hasSingleProfile ? [[AUTOSCALE, autoscale[0]]] : []);
 }
 
-const edited = (model: JsonObject, edits: [string, Json | undefined][]): JsonObject =>
+const edited = (model: JsonObject, edits: Edit[]): JsonObject =>
   edits.reduce((result, [path, value]) => withAt(result, path, value), model);

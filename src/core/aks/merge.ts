@@ -1,4 +1,4 @@
-import { clone, getAt, setAt, type JsonObject } from '../json.js';
+import { getAt, setAt, withAt, type JsonObject } from '../json.js';
 import { merge } from '../schema/merge.js';
 import type { Shape } from '../schema/shape.js';
 import { clusterFromVersion, poolFromVersion } from './conversions.js';
@@ -50,32 +50,36 @@ const BLANK_ON_POOL = [
   'upgradeSettings.maxSurge',
 ];
 
-function withoutBlanks<Body extends JsonObject>(sent: Body, paths: string[]): Body {
-  const copy = clone(sent);
-  for (const path of paths) if (!getAt(copy, path)) setAt(copy, path, undefined);
-  return copy;
+function removeBlanks(sent: JsonObject, paths: string[]): void {
+  for (const path of paths) {
+    const value = getAt(sent, path);
+    if (value !== undefined && !value) setAt(sent, path, undefined);
+  }
 }
 
+// As a type's `merge` may, these change `sent`, and their results share parts with `previous`.
+
 export function mergePool(previous: Pool | undefined, sent: Pool, shape: Shape): Pool {
-  const merged = clone(merge(previous, withoutBlanks(sent, BLANK_ON_POOL), shape, (path) => CLEARED_ON_POOL.has(path)));
-  poolFromVersion(merged, previous);
-  return merged;
+  removeBlanks(sent, BLANK_ON_POOL);
+  return poolFromVersion(
+    merge(previous, sent, shape, (path) => CLEARED_ON_POOL.has(path)),
+    previous,
+  );
 }
 
 /** Pools are matched by name, and one that is left out is kept. */
 export function mergeCluster(previous: Cluster | undefined, sent: Partial<Cluster>, shape: Shape, poolShape: Shape) {
   const { agentPoolProfiles: sentPools = [], ...properties } = sent.properties ?? {};
-  const withoutPools = withoutBlanks({ ...sent, properties }, BLANK_ON_CLUSTER);
-  const merged = clone(merge(previous, withoutPools, shape, (path) => CLEARED_ON_CLUSTER.has(path))) as Cluster;
-  clusterFromVersion(merged);
+  const withoutPools = { ...sent, properties };
+  removeBlanks(withoutPools, BLANK_ON_CLUSTER);
+  const merged = clusterFromVersion(merge(previous, withoutPools, shape, (path) => CLEARED_ON_CLUSTER.has(path)));
 
   const pools = new Map<string, PoolProfile>(poolsOf(previous).map((pool) => [keyOf(pool), pool]));
   for (const pool of sentPools) {
     const before = pools.get(keyOf(pool));
     pools.set(keyOf(pool), { ...mergePool(before, pool, poolShape), name: before?.name ?? pool.name });
   }
-  merged.properties.agentPoolProfiles = [...pools.values()];
-  return merged;
+  return withAt(merged, 'properties.agentPoolProfiles', [...pools.values()]) as Cluster;
 }
 
 export const keyOf = ({ name = '' }: PoolProfile): string => name.toLowerCase();

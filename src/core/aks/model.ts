@@ -166,11 +166,15 @@ export const vmGroupsOf = ({ virtualMachinesProfile }: Pool): VmGroup[] => {
   return [...manual, ...autoscale];
 };
 
+/** The nodes that each group starts with. Api-versions name the size in two ways, and an autoscaled group has no count. */
+export const nodeGroupsOf = (pool: Pool): { size: string | undefined; count: number }[] =>
+  vmGroupsOf(pool).map(({ size, sizes, count, minCount }) => ({
+    size: size ?? sizes?.[0],
+    count: count ?? minCount ?? 0,
+  }));
+
 /** Pools of type VirtualMachines have no `count` of their own. */
 export const nodeCountOf = (pool: Pool): number =>
-  pool.count ?? vmGroupsOf(pool).reduce((sum, group) => sum + (group.count ?? group.minCount ?? 0), 0);
+  pool.count ?? nodeGroupsOf(pool).reduce((sum, { count }) => sum + count, 0);
 
-export const vmSizeOf = (pool: Pool): string | undefined => {
-  const [group] = vmGroupsOf(pool);
-  return pool.vmSize ?? group?.size ?? group?.sizes?.[0];
-};
+export const vmSizeOf = (pool: Pool): string | undefined => pool.vmSize ?? nodeGroupsOf(pool)[0]?.size;

@@ -40,11 +40,9 @@ export function kindOfPoolUpdate(previous: Pool, next: Pool): 'update' | 'scale'
   return isAutoscaled || nodeCountOf(next) === nodeCountOf(previous) ? 'update' : 'scale';
 }
 
-function poolChangeOf({ id, sent, next, previous }: Change<PoolResource>, call: Call): PoolChange {
+function prepare({ id, sent, next, previous }: Change<PoolResource>, call: Call): PoolChange {
   const stored = clusterOf(id, call);
-  const profile = { ...next.properties, name: id.name };
-  const pools = poolsOf(stored).map((pool) => (sameText(pool.name, id.name) ? profile : pool));
-  return {
+  const change: PoolChange = {
     name: id.name,
     door: 'pool',
     path: 'properties',
@@ -52,16 +50,21 @@ function poolChangeOf({ id, sent, next, previous }: Change<PoolResource>, call: 
     next: next.properties,
     previous: previous?.properties,
     clusterId: clusterIdOf(id),
-    cluster: {
-      ...stored,
-      properties: { ...stored.properties, agentPoolProfiles: previous ? pools : [...pools, profile] },
-    },
+    cluster: stored,
   };
+  preparePool(change, call);
+
+  // Only now is the pool complete, and can take its place in the cluster that the rules judge.
+  const profile = { ...next.properties, name: id.name };
+  const pools = poolsOf(stored).map((pool) => (sameText(pool.name, id.name) ? profile : pool));
+  const agentPoolProfiles = previous ? pools : [...pools, profile];
+  return { ...change, cluster: { ...stored, properties: { ...stored.properties, agentPoolProfiles } } };
 }
 
-export const poolType = defineType<PoolResource>({
+export const poolType = defineType<PoolResource, PoolChange>({
   type: POOL_TYPE,
   schema: 'AgentPool',
+  isSelfContained: true,
   lifecycle: poolLifecycle,
   operationLinks,
   notFound: (id, { asOf }) =>
@@ -83,9 +86,9 @@ export const poolType = defineType<PoolResource>({
   merge: (previous, sent: Partial<PoolResource>, _, call) => ({
     properties: mergePool(previous?.properties, sent.properties ?? {}, poolShape(call)),
   }),
-  prepare: (change, call) => preparePool(poolChangeOf(change, call), call),
-  review: (change, call) => [
-    ...findingsOf(poolRules, poolChangeOf(change, call), call),
+  prepare,
+  review: (change, call, poolChange) => [
+    ...findingsOf(poolRules, poolChange, call),
     ...findingsOf(fallbackRules, change, call),
   ],
   kindOfUpdate: ({ previous, next }) => kindOfPoolUpdate(previous?.properties ?? {}, next.properties),

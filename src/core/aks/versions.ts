@@ -2,26 +2,21 @@ import { ArmFailure, armError, notEmulated, type ArmError } from '../arm/errors.
 import type { Call } from '../arm/context.js';
 import { groupOf, signatureOf, type Target } from '../arm/ids.js';
 import { sameText } from '../json.js';
+import { memoByObject } from '../memo.js';
 import type { Api, ApiOperation } from '../schema/api.js';
 import { inSpan } from '../schema/span.js';
 import { AKS } from './model.js';
 
-const operationsByApi = new WeakMap<Api, Map<string, ApiOperation>>();
-
 export const routeKeyOf = ({ method, path }: ApiOperation): string => `${method} ${signatureOf(path)}`.toLowerCase();
 
-function operationsOf(api: Api): Map<string, ApiOperation> {
-  const operations = operationsByApi.get(api) ?? new Map(api.operations.map((each) => [routeKeyOf(each), each]));
-  operationsByApi.set(api, operations);
-  return operations;
-}
+const operationsOf = memoByObject((api: Api) => new Map(api.operations.map((each) => [routeKeyOf(each), each])));
 
 /** Refuses a request for an operation that AKS does not have, or not in this api-version. */
 export function checkAksOperation(call: Call): void {
   const { api, target, request, version } = call;
   const operation = operationsOf(api).get(`${request.method} ${target.signature}`.toLowerCase());
-  const type = typeNameOf(target);
   if (!operation) {
+    const type = typeNameOf(target);
     const [top] = type.split('/');
     // Types of the namespace that are real, but lie outside openapi/.
     if (
@@ -34,15 +29,15 @@ export function checkAksOperation(call: Call): void {
     const isKnownPath = api.operations.some(({ path }) => sameText(signatureOf(path), target.signature));
     throw new ArmFailure(isKnownPath ? methodNotSupported(request.method) : unknownType(type, version.name));
   }
-  // Clients still call these with versions from before 2020, and AKS links to its operations with them.
-  if (/^locations\//i.test(type)) return;
 
   const hasOperation = (name: string) => {
     const served = api.version(name)?.servedAs;
     return served !== undefined && (operation.versions === undefined || inSpan(operation.versions, served));
   };
-  if (!hasOperation(version.name))
-    throw new ArmFailure(noProvider(groupLocation(call), api.versions.filter(hasOperation), call));
+  if (hasOperation(version.name)) return;
+  // Clients still call these with versions from before 2020, and AKS links to its operations with them.
+  if (/^locations\//i.test(typeNameOf(target))) return;
+  throw new ArmFailure(noProvider(groupLocation(call), api.versions.filter(hasOperation), call));
 }
 
 const methodNotSupported = (method: string): ArmError =>

@@ -6,6 +6,13 @@ import { isRunning, scopeKeyOf, type Changes, type State } from './state.js';
 /** Ended operations that a document keeps. Terraform runs ten at once, and each must still be there to poll. */
 const KEPT_OPERATIONS = 25;
 
+function withoutOldest(operations: Operation[]): Operation[] {
+  const ended = operations.filter((each) => !isRunning(each));
+  if (ended.length <= KEPT_OPERATIONS) return operations;
+  const forgotten = ended.sort((a, b) => a.dueAt - b.dueAt).slice(0, -KEPT_OPERATIONS);
+  return operations.filter((each) => !forgotten.includes(each));
+}
+
 const isTopLevel = (id: string) => parseId(id).documentKey === id.toLowerCase();
 
 /** What the resource that manages a group, named by the group's `hidden.manager`, has put into it. Nothing of it is stored. */
@@ -16,6 +23,8 @@ export class Draft implements State {
   readonly #base: State;
   readonly #changes = new Map<string, Document | undefined>();
   readonly #derive: DeriveContents;
+  /** By the group's key, until the next write. */
+  #derived: Map<string, StoredResource[]> | undefined;
 
   constructor(base: State, derive: DeriveContents) {
     this.#base = base;
@@ -55,11 +64,17 @@ export class Draft implements State {
 
   /** The resources in one collection under a resource, such as `agentPools`, oldest first. */
   children<Body = JsonObject>(parent: ResourceId, collection: string): StoredResource<Body>[] {
-    const prefix = `${parent.key}/${collection.toLowerCase()}/`;
-    const derived = this.#derivedIn(groupOf(parent)?.key).map((each) => [each.id.toLowerCase(), each] as const);
-    return [...Object.entries(this.document(parent.documentKey)?.resources ?? {}), ...derived]
-      .filter(([key]) => key.startsWith(prefix) && !key.includes('/', prefix.length))
-      .map(([, resource]) => resource as StoredResource<Body>);
+    const infix = `/${collection.toLowerCase()}/`;
+    const isChild = (key: string) =>
+      key.lastIndexOf('/') === parent.key.length + infix.length - 1 &&
+      key.startsWith(infix, parent.key.length) &&
+      key.slice(0, parent.key.length) === parent.key;
+    const resources = this.document(parent.documentKey)?.resources ?? {};
+    const stored = Object.keys(resources)
+      .filter(isChild)
+      .map((key) => resources[key]);
+    const derived = this.#derivedIn(groupOf(parent)?.key).filter(({ id }) => isChild(id.toLowerCase()));
+    return [...stored, ...derived] as StoredResource<Body>[];
   }
 
   /** The top-level resources of a group, or of a subscription and its groups; all of them or those of one type. */
@@ -120,7 +135,7 @@ export class Draft implements State {
   /** The operations on one resource, oldest first. */
   operationsOn(id: ResourceId): Operation[] {
     const operations = this.document(id.documentKey)?.operations ?? [];
-    return operations.filter(({ resourceId }) => resourceId.toLowerCase() === id.key);
+    return operations.filter(({ resourceId }) => resourceId === id.id || resourceId.toLowerCase() === id.key);
   }
 
   /** Adds an operation to the document of its resource, or replaces the one with its id. */
@@ -128,9 +143,7 @@ export class Draft implements State {
     const document = this.document(documentKey) ?? { key: documentKey, resources: {}, operations: [] };
     const at = document.operations.findIndex(({ id }) => id === operation.id);
     const all = at < 0 ? [...document.operations, operation] : document.operations.with(at, operation);
-    const ended = all.filter((each) => !isRunning(each)).sort((a, b) => a.dueAt - b.dueAt);
-    const forgotten = new Set(ended.slice(0, -KEPT_OPERATIONS));
-    this.#write({ ...document, operations: all.filter((each) => !forgotten.has(each)) });
+    this.#write({ ...document, operations: withoutOldest(all) });
   }
 
   /** Takes over what a request made on top of this draft has changed. */
@@ -148,11 +161,19 @@ export class Draft implements State {
 
   #derivedIn(groupKey = ''): StoredResource[] {
     const group = own(this.document(groupKey)?.resources, groupKey);
-    return group?.hidden?.manager === undefined ? [] : this.#derive(group);
+    if (group?.hidden?.manager === undefined) return [];
+    const derived = (this.#derived ??= new Map<string, StoredResource[]>());
+    if (!derived.has(groupKey)) {
+      // Deriving looks up the pools' subnets, which may be in this very group.
+      derived.set(groupKey, []);
+      derived.set(groupKey, this.#derive(group));
+    }
+    return derived.get(groupKey) ?? [];
   }
 
   #write(document: Document): void {
     const isBlank = document.operations.length === 0 && Object.keys(document.resources).length === 0;
+    this.#derived = undefined;
     // Deleting first moves the key to the end: the document touched last is written last.
     this.#changes.delete(document.key);
     this.#changes.set(document.key, isBlank ? undefined : document);

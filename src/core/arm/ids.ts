@@ -1,21 +1,22 @@
+import { memoByText } from '../memo.js';
 import { ArmFailure, armError } from './errors.js';
 
-/** A parsed resource id. */
+/** A parsed resource id. Equal texts may give the same object. */
 export interface ResourceId {
   /** As it was written, with single slashes. */
-  id: string;
+  readonly id: string;
   /** Lower-cased, for look-ups. */
-  key: string;
+  readonly key: string;
   /** As it was written, such as `Microsoft.ContainerService/managedClusters/agentPools`. */
-  type: string;
-  name: string;
+  readonly type: string;
+  readonly name: string;
   /** The resource, group or subscription above it. */
-  parent?: ResourceId;
-  subscription: string;
+  readonly parent?: ResourceId;
+  readonly subscription: string;
   /** Empty for what is not in a resource group. */
-  group: string;
+  readonly group: string;
   /** The key of the document that stores it. */
-  documentKey: string;
+  readonly documentKey: string;
 }
 
 /** What a request's path names. */
@@ -49,15 +50,15 @@ export const isWithin = (key: string, scopeKey: string): boolean => key === scop
 export const ownerOf = ({ parent }: ResourceId): ResourceId | undefined =>
   parent && !isScope(parent) ? parent : undefined;
 
-export function parsePath(encodedPath: string): Target {
-  return parseSegments(encodedPath.split('/').filter(Boolean).map(decodeSegment));
-}
+export const parsePath: (encodedPath: string) => Readonly<Target> = memoByText((path) =>
+  parseSegments(path.split('/').filter(Boolean).map(decodeSegment)),
+);
 
 /** Parses an id as it stands in a body or in the state. Text that is no id gives one that matches no resource. */
-export function parseId(id: string): ResourceId {
+export const parseId = memoByText((id): ResourceId => {
   const { resource, tail } = parseSegments(id.split('/').filter(Boolean));
   return tail === undefined ? resource : TENANT;
-}
+});
 
 export const childId = (parent: ResourceId | string, collection: string, name: string): ResourceId =>
   parseId(`${typeof parent === 'string' ? parent : parent.id}/${collection}/${name}`);
@@ -77,7 +78,8 @@ function parseSegments(segments: string[]): Target {
       [namespace, signature, prefix] = [provider, [provider], `/providers/${provider}`];
       at += 2;
     }
-    const [collection = '', name] = segments.slice(at, at + 2);
+    const collection = segments[at] ?? '';
+    const name = segments[at + 1];
     signature.push(collection);
     if (name === undefined) return { resource, namespace, tail: collection, signature: signature.join('/') };
     signature.push('{}');
@@ -118,7 +120,7 @@ function decodeSegment(encoded: string): string {
     new ArmFailure(armError(400, 'InvalidRequestUri', `The path segment '${encoded.slice(0, 80)}' ${cause}.`));
   let segment: string;
   try {
-    segment = decodeURIComponent(encoded);
+    segment = encoded.includes('%') ? decodeURIComponent(encoded) : encoded;
   } catch {
     throw refuse('is not valid percent-encoding');
   }

@@ -63,13 +63,18 @@ export interface SubnetUse {
 }
 
 /** Describes a resource type to the pipeline. Only `type` is needed; each hook has a plain default. */
-export interface ResourceType<Body = JsonObject> {
+export interface ResourceType<Body = JsonObject, Prepared = unknown> {
   /** As it is spelled in ids, such as `Microsoft.ContainerService/managedClusters/agentPools`. */
   type: string;
   /** A component of `openapi/aks.schemas.json`. Without one, a body is stored as it was sent. */
   schema?: string;
   /** Whether ARM itself keeps its location and tags, and so insists on a location. */
   isTracked?: boolean;
+  /**
+   * Promises that what a GET shows depends only on the resource's own document, the api-version and the as-of date.
+   * Its reply is then rendered once for each state of that document.
+   */
+  isSelfContained?: boolean;
   /** By kind of operation. A kind that is not listed is done at once, without an operation. */
   lifecycle?: Readonly<Record<string, Transition>>;
   /** The status of a PUT that creates; 201 unless given. */
@@ -93,13 +98,13 @@ export interface ResourceType<Body = JsonObject> {
   admit?(submission: Submission, call: Call): Finding[];
   /** Refusals that depend on the state alone. */
   guard?(attempt: Attempt, call: Call): Finding[];
-  /** By default a PUT replaces all that its api-version can see. `sent` is a copy that may be changed. */
+  /** By default a PUT replaces all that its api-version can see. `sent` is a copy that may be changed; the result is copied too. */
   merge?(previous: Body | undefined, sent: Body, shape: Shape, call: Call): Body;
-  /** Fills in defaults and generated values by changing `change.next`. */
-  prepare?(change: Change<Body>, call: Call): void;
-  review?(change: Change<Body>, call: Call): Finding[];
+  /** Fills in defaults and generated values by changing `change.next`. What it returns goes to the next two. */
+  prepare?(change: Change<Body>, call: Call): Prepared;
+  review?(change: Change<Body>, call: Call, prepared: Prepared): Finding[];
   /** Which kind of operation an update is; `update` unless given. */
-  kindOfUpdate?(change: Change<Body>): string;
+  kindOfUpdate?(change: Change<Body>, prepared: Prepared): string;
   /** Stores what belongs elsewhere, and returns the body to store as the resource itself. */
   commit?(change: Change<Body>, call: Call): Body;
   /** Runs just before a resource goes, also with its group. */
@@ -107,7 +112,8 @@ export interface ResourceType<Body = JsonObject> {
 }
 
 /** The pipeline handles every body as plain JSON; a type's own hooks know better. */
-export const defineType = <Body>(type: ResourceType<Body>): ResourceType => type as unknown as ResourceType;
+export const defineType = <Body, Prepared = unknown>(type: ResourceType<Body, Prepared>): ResourceType =>
+  type as unknown as ResourceType;
 
 export type Handler = (call: Call) => Omit<ArmReply, 'headers'> & Partial<Pick<ArmReply, 'headers'>>;
 

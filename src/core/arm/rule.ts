@@ -1,4 +1,5 @@
 import type { Json } from '../json.js';
+import { latestOnly, memoByObject } from '../memo.js';
 import { inSpan } from '../schema/span.js';
 import type { Call } from './context.js';
 import { ArmFailure, type ArmError } from './errors.js';
@@ -63,11 +64,19 @@ export function inForce(rule: Omit<Rule<never>, 'check'>, call: Call): boolean {
   );
 }
 
+const selectionOf = memoByObject(() => latestOnly<readonly Rule<never>[]>());
+
 export function findingsOf<Subject>(rules: readonly Rule<Subject>[], subject: Subject, call: Call): Finding[] {
-  return rules.flatMap((rule) => {
-    const error = inForce(rule, call) ? rule.check(subject, call) : undefined;
-    return error ? [{ rule, error }] : [];
-  });
+  // Only a rule with `applies` can be in force for one request and not for the next with the same settings.
+  const candidates = selectionOf(rules)([call.settings.rules, call.asOf, call.version.servedAs], () =>
+    rules.filter((rule) => rule.applies !== undefined || inForce(rule, call)),
+  ) as readonly Rule<Subject>[];
+  const findings: Finding[] = [];
+  for (const rule of candidates) {
+    const error = !rule.applies || inForce(rule, call) ? rule.check(subject, call) : undefined;
+    if (error) findings.push({ rule, error });
+  }
+  return findings;
 }
 
 /** The first finding is the answer; the others are only reported. */

@@ -1,3 +1,4 @@
+import { Agenda } from './agenda.js';
 import type { Document, Operation } from './document.js';
 
 /** A read-only view of all documents. Documents are never changed in place. */
@@ -34,9 +35,7 @@ export class MemoryState implements State {
   readonly #documents = new Map<string, Document>();
   readonly #keysByScope = new Map<string, Set<string>>();
   readonly #keyByOperation = new Map<string, string>();
-  readonly #dueAt = new Map<string, number>();
-  /** Nothing is due before this, which spares most requests the search. */
-  #quietUntil = Infinity;
+  readonly #agenda = new Agenda<Document>();
 
   document(key: string): Document | undefined {
     return this.#documents.get(key);
@@ -62,31 +61,34 @@ export class MemoryState implements State {
 
   /** The document that has been due for longest, if any is due. */
   firstDue(now: number): Document | undefined {
-    if (now < this.#quietUntil) return undefined;
-    let [firstKey, firstTime] = ['', Infinity];
-    for (const [key, time] of this.#dueAt) if (time < firstTime) [firstKey, firstTime] = [key, time];
-    this.#quietUntil = firstTime;
-    return firstTime <= now ? this.#documents.get(firstKey) : undefined;
+    return this.#agenda.firstDue(now);
   }
 
   set(key: string, document: Document | undefined): void {
+    const before = this.#documents.get(key);
+    if (document) this.#documents.set(key, document);
+    else this.#documents.delete(key);
+    if (!before || !document) this.#indexScope(key, document !== undefined);
+    this.#indexOperations(key, before?.operations ?? [], document?.operations ?? []);
+
+    const wasDueAt = before && dueAtOf(before);
+    if (before && wasDueAt !== undefined) this.#agenda.remove(before, wasDueAt);
+    const dueAt = document && dueAtOf(document);
+    if (document && dueAt !== undefined) this.#agenda.add(document, dueAt);
+  }
+
+  #indexScope(key: string, exists: boolean): void {
     const scope = scopeKeyOf(key);
     const siblings = this.#keysByScope.get(scope) ?? new Set();
-    for (const { id } of this.#documents.get(key)?.operations ?? []) this.#keyByOperation.delete(id);
-    this.#dueAt.delete(key);
+    if (exists) siblings.add(key);
+    else siblings.delete(key);
+    if (siblings.size > 0) this.#keysByScope.set(scope, siblings);
+    else this.#keysByScope.delete(scope);
+  }
 
-    if (!document) {
-      this.#documents.delete(key);
-      siblings.delete(key);
-      if (siblings.size === 0) this.#keysByScope.delete(scope);
-      return;
-    }
-    this.#documents.set(key, document);
-    this.#keysByScope.set(scope, siblings.add(key));
-    for (const { id } of document.operations) this.#keyByOperation.set(id, key);
-    const dueAt = dueAtOf(document);
-    if (dueAt === undefined) return;
-    this.#dueAt.set(key, dueAt);
-    this.#quietUntil = Math.min(this.#quietUntil, dueAt);
+  // A write changes one or two operations, and shares the others with the document before it.
+  #indexOperations(key: string, before: Operation[], after: Operation[]): void {
+    for (const operation of before) if (!after.includes(operation)) this.#keyByOperation.delete(operation.id);
+    for (const operation of after) if (!before.includes(operation)) this.#keyByOperation.set(operation.id, key);
   }
 }

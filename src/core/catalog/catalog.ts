@@ -1,5 +1,5 @@
+import { memoByText, once } from '../memo.js';
 import { kubernetesOffer, type KubernetesFile, type KubernetesOffer } from './kubernetes.js';
-import { memoByDate, once } from './memo.js';
 import { meshRevisions, type MeshFile, type MeshRevision } from './mesh.js';
 import { nearest } from './nearest.js';
 import { nodeImageVersion, type NodeImagePool, type NodeImagesFile } from './node-images.js';
@@ -35,6 +35,8 @@ export interface CatalogFiles {
   'vm-sizes': VmSizesFile;
 }
 
+const DATES_KEPT = 256;
+
 /** Calls `read` at most once for each file, when it is first needed. */
 export function createCatalog(read: <Name extends keyof CatalogFiles>(name: Name) => CatalogFiles[Name]): Catalog {
   const calendar = once(() => read('kubernetes-versions'));
@@ -47,7 +49,7 @@ export function createCatalog(read: <Name extends keyof CatalogFiles>(name: Name
   const sizesByKey = once(() => new Map(sizes().map((size) => [size.name.toLowerCase(), size])));
 
   const vmSize = (name: string) => sizesByKey().get(name.toLowerCase());
-  const kubernetes = memoByDate((asOf) => kubernetesOffer(calendar(), asOf));
+  const kubernetes = memoByText((asOf) => kubernetesOffer(calendar(), asOf), DATES_KEPT);
 
   return {
     get regions() {
@@ -68,6 +70,6 @@ export function createCatalog(read: <Name extends keyof CatalogFiles>(name: Name
       ),
     kubernetes,
     nodeImageVersion: (pool, asOf) => nodeImageVersion(images(), pool, vmSize(pool.vmSize ?? ''), asOf),
-    meshRevisions: memoByDate((asOf) => meshRevisions(mesh(), calendar(), kubernetes(asOf), asOf)),
+    meshRevisions: memoByText((asOf) => meshRevisions(mesh(), calendar(), kubernetes(asOf), asOf), DATES_KEPT),
   };
 }

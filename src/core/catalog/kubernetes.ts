@@ -1,3 +1,4 @@
+import { memoByText } from '../memo.js';
 import { clampDate, reached } from './dates.js';
 import { compareVersions, hasPatch, isVersion, minorOf, minorsBetween } from './versions.js';
 
@@ -69,6 +70,7 @@ export interface KubernetesOffer {
   nearest(version: string): string;
 }
 
+const VERSIONS_KEPT = 64;
 const MINORS_THAT_MAY_BE_NEW = 2;
 const MINORS_AN_LTS_UPGRADE_SPANS = 3;
 
@@ -137,8 +139,11 @@ export function kubernetesOffer(file: KubernetesFile, date: string): KubernetesO
   const defaultVersion = minors.find(({ isDefault }) => isDefault)?.patches.at(-1);
   if (!defaultVersion) throw new Error(`data/kubernetes-versions.json offers no default version on ${asOf}`);
 
-  const resolve = (version: string) =>
-    isVersion(version) && !hasPatch(version) ? (patchesOut(file, version, asOf).at(-1) ?? `${version}.0`) : version;
+  const resolve = memoByText(
+    (version) =>
+      isVersion(version) && !hasPatch(version) ? (patchesOut(file, version, asOf).at(-1) ?? `${version}.0`) : version,
+    VERSIONS_KEPT,
+  );
 
   return {
     defaultVersion,

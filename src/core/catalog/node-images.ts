@@ -62,8 +62,10 @@ export function nodeImageVersion(
   asOf: string,
 ): string {
   const family = familyOf(file, pool, asOf);
-  const releases = file.releases.filter((row) => row[family.releases]);
+  const hasImage = (row: NodeImagesFile['releases'][number]) => row[family.releases];
   // An image takes weeks to reach the regions, so last month's is the one in use.
-  const release = releases.findLast(({ month }) => month < asOf.slice(0, 7)) ?? releases[0];
+  const thisMonth = asOf.slice(0, 7);
+  const release =
+    file.releases.findLast((row) => row.month < thisMonth && hasImage(row)) ?? file.releases.find(hasImage);
   return `${imageOf(family, pool, size)}-${release?.[family.releases] ?? ''}`;
 }

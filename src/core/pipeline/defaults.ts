@@ -1,5 +1,6 @@
 import type { Call, Scene } from '../arm/context.js';
-import { clone, getAt, setAt, withAt, type Json, type JsonObject } from '../json.js';
+import { clone, follow, namesIn, setAt, withAt, type Json, type JsonObject } from '../json.js';
+import { latestOnly, memoByObject } from '../memo.js';
 import { inSpan } from '../schema/span.js';
 
 /** A value that the server fills in. Rows apply in order, so a row sees what the ones above it have set. */
@@ -17,14 +18,32 @@ export interface Default<Subject> {
   always?: boolean;
 }
 
-function applies<Subject>(row: Default<Subject>, target: object, subject: Subject, scene: Scene | Call): boolean {
-  const { path, since = '', until, versions, when, always } = row;
-  if (scene.asOf < since || (until !== undefined && scene.asOf >= until)) return false;
-  if (versions !== undefined && !('version' in scene && inSpan(versions, scene.version.servedAs))) return false;
-  return (always === true || getAt(target, path) === undefined) && (!when || Boolean(when(subject, scene)));
+/** Rows are written with only the members that they need. These all have the same, which is much faster to read. */
+const uniform = <Subject>({ path, value, when, always = false }: Default<Subject>) => ({
+  path,
+  names: namesIn(path),
+  value,
+  when,
+  always,
+});
+type Row<Subject> = ReturnType<typeof uniform<Subject>>;
+
+const selectionOf = memoByObject(() => latestOnly<unknown>());
+
+function rowsInForce<Subject>(rows: readonly Default<Subject>[], scene: Scene | Call): Row<Subject>[] {
+  const { asOf } = scene;
+  const servedAs = 'version' in scene ? scene.version.servedAs : undefined;
+  const isInForce = ({ since = '', until, versions }: Default<Subject>) =>
+    since <= asOf &&
+    (until === undefined || asOf < until) &&
+    (versions === undefined || (servedAs !== undefined && inSpan(versions, servedAs)));
+  return selectionOf(rows)([asOf, servedAs], () => rows.filter(isInForce).map(uniform)) as Row<Subject>[];
 }
 
-const valueOf = <Subject>({ value }: Default<Subject>, subject: Subject, scene: Scene) =>
+const applies = <Subject>({ names, when, always }: Row<Subject>, target: object, subject: Subject, scene: Scene) =>
+  (always || follow(target, names) === undefined) && (!when || Boolean(when(subject, scene)));
+
+const valueOf = <Subject>({ value }: Row<Subject>, subject: Subject, scene: Scene) =>
   typeof value === 'function' ? value(subject, scene) : clone(value);
 
 export function applyDefaults<Subject>(
@@ -33,7 +52,7 @@ export function applyDefaults<Subject>(
   subject: Subject,
   scene: Scene,
 ): void {
-  for (const row of rows) {
+  for (const row of rowsInForce(rows, scene)) {
     if (applies(row, target, subject, scene)) setAt(target, row.path, valueOf(row, subject, scene));
   }
 }
@@ -45,7 +64,7 @@ export function withDefaults<Subject>(
   subject: Subject,
   call: Call,
 ): JsonObject {
-  return rows.reduce(
+  return rowsInForce(rows, call).reduce(
     (result, row) =>
       applies(row, result, subject, call) ? withAt(result, row.path, valueOf(row, subject, call)) : result,
     target,

@@ -18,7 +18,7 @@ export function put(type: ResourceType, call: Call, raw = parseBody(call)) {
 
   const decoded = decodeBody(raw, type.schema, call);
   admit({ id, type, raw, decoded, stored }, call);
-  const { body: sent, ...found } = decoded;
+  const sent = decoded.body;
   const previous = stored && modelOf(type, stored, call);
   const change: Change = {
     id,
@@ -27,14 +27,15 @@ export function put(type: ResourceType, call: Call, raw = parseBody(call)) {
     previous,
     next: clone(merged(type, previous, sent, call)),
     hidden: clone(stored?.hidden ?? {}),
-    decoded: found,
+    decoded,
   };
   // These come from the URL.
   for (const name of ['id', 'name', 'type']) setAt(change.next, name, undefined);
-  type.prepare?.(change, call);
+  const prepared = type.prepare?.(change, call);
 
-  const kind = stored ? (type.kindOfUpdate?.(change) ?? 'update') : 'create';
-  refuseIfAny([...guardWrite(type, { id, kind, resource: stored }, call), ...(type.review?.(change, call) ?? [])]);
+  const kind = stored ? (type.kindOfUpdate?.(change, prepared) ?? 'update') : 'create';
+  const byState = guardWrite(type, { id, kind, resource: stored }, call);
+  refuseIfAny([...byState, ...(type.review?.(change, call, prepared) ?? [])]);
 
   for (const path of decoded.secrets) setAt(change.next, path, undefined);
   const body = type.commit?.(change, call) ?? change.next;

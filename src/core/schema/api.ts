@@ -1,4 +1,5 @@
 import { own, type JsonObject } from '../json.js';
+import { memoByText } from '../memo.js';
 import type { Validate } from './decode.js';
 import { atVersion, type PathsDocument, type Schema, type SchemasDocument } from './openapi.js';
 import { buildShape, type Shape } from './shape.js';
@@ -33,9 +34,9 @@ export interface Api {
 
 export function createApi(paths: PathsDocument, union: SchemasDocument, validator: Api['validator']): Api {
   const { stable, preview, aliases } = union['x-api-versions'];
-  const shapes = new Map<string, Shape>();
   const schemasAt = (version: string, asServed: boolean): Record<string, Schema> =>
     atVersion(union.components.schemas, version, asServed) ?? {};
+  const shapesAt = memoByText((servedAs) => memoByText((schema) => buildShape(schemasAt(servedAs, true), schema)));
 
   return {
     versions: [...stable, ...preview, ...Object.keys(aliases)].sort(),
@@ -46,7 +47,7 @@ export function createApi(paths: PathsDocument, union: SchemasDocument, validato
     ),
     validator,
 
-    version(name) {
+    version: memoByText((name): ApiVersion | undefined => {
       const line = isPreview(name) ? preview : stable;
       if (line.includes(name)) return { name, servedAs: name, kind: 'published' };
       const original = own(aliases, name);
@@ -54,14 +55,9 @@ export function createApi(paths: PathsDocument, union: SchemasDocument, validato
       const newest = line.at(-1) ?? '';
       const isWellFormed = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])(-preview)?$/.test(name);
       return isWellFormed && name > newest ? { name, servedAs: newest, kind: 'future' } : undefined;
-    },
+    }),
 
-    shape(schema, { servedAs }) {
-      const key = `${schema} ${servedAs}`;
-      const shape = shapes.get(key) ?? buildShape(schemasAt(servedAs, true), schema);
-      shapes.set(key, shape);
-      return shape;
-    },
+    shape: (schema, { servedAs }) => shapesAt(servedAs)(schema),
 
     document({ name, servedAs }) {
       const { paths: items, ...rest } = atVersion(paths, servedAs) ?? paths;

@@ -1,5 +1,5 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
-import { hasType, UNKNOWN_PROPERTIES, type Shape } from './shape.js';
+import { isObject, setOwn, type Json, type JsonObject } from '../json.js';
+import { findProperty, hasType, UNKNOWN_PROPERTIES, type Shape } from './shape.js';
 
 /** What Ajv found, with the place as a JSON pointer. */
 export interface Violation {
@@ -36,11 +36,20 @@ export function decode(sent: JsonObject, shape: Shape, validate: Validate, keeps
   const unknown: Decoded['unknown'] = [];
   const secrets: string[] = [];
   const mistyped: string[][] = [];
+  /** The way to the value that is being read, in the body as it is returned. */
+  const trail: string[] = [];
 
-  function normalise(value: Json | undefined, at: Shape, steps: string[], path: string): Json | undefined {
+  function normaliseAt(step: string, value: Json | undefined, at: Shape, path: string): Json | undefined {
+    trail.push(step);
+    const normal = normalise(value, at, path);
+    trail.pop();
+    return normal;
+  }
+
+  function normalise(value: Json | undefined, at: Shape, path: string): Json | undefined {
     if (value === null || value === undefined) return undefined;
     if (!hasType(at, value)) {
-      mistyped.push(steps);
+      mistyped.push([...trail]);
       return value;
     }
     if (at.isSecret) secrets.push(path);
@@ -49,27 +58,29 @@ export function decode(sent: JsonObject, shape: Shape, validate: Validate, keeps
     if (Array.isArray(value) && items) {
       const kept: Json[] = [];
       for (const [index, item] of value.entries()) {
-        const normal = normalise(item, items, [...steps, String(kept.length)], `${path}[${index}]`);
+        const normal = normaliseAt(String(kept.length), item, items, `${path}[${index}]`);
         if (normal !== undefined) kept.push(normal);
       }
       return kept;
     }
     if (!isObject(value) || !(at.properties ?? values)) return value;
 
-    const members: [string, Json][] = [];
-    const extras: [string, Json][] = [];
-    for (const [key, member] of Object.entries(value)) {
-      const known = values ? { name: key, shape: values } : at.properties?.get(key.toLowerCase());
-      const memberPath = `${path && `${path}.`}${known?.name ?? key}`;
-      const normal = known ? normalise(member, known.shape, [...steps, known.name], memberPath) : member;
-      if (!known && member !== null) unknown.push({ name: key, path: memberPath });
-      if (normal !== undefined && normal !== null) (known ? members : extras).push([known?.name ?? key, normal]);
+    const members: JsonObject = {};
+    let extras: JsonObject | undefined;
+    for (const key in value) {
+      const member = value[key];
+      const known = values ? { name: key, shape: values } : findProperty(at, key);
+      const name = known?.name ?? key;
+      const memberPath = path ? `${path}.${name}` : name;
+      const normal = known ? normaliseAt(name, member, known.shape, memberPath) : member;
+      if (!known && member !== null) unknown.push({ name, path: memberPath });
+      if (normal !== undefined && normal !== null) setOwn(known ? members : (extras ??= {}), name, normal);
     }
-    if (keepsUnknown && extras.length > 0) members.push([UNKNOWN_PROPERTIES, Object.fromEntries(extras)]);
-    return Object.fromEntries(members);
+    if (keepsUnknown && extras) members[UNKNOWN_PROPERTIES] = extras;
+    return members;
   }
 
-  const body = normalise(sent, shape, [], '') as JsonObject;
+  const body = normalise(sent, shape, '') as JsonObject;
   const violations = validate(body).map((violation) => ({ ...violation, steps: stepsOf(violation.instancePath) }));
   // Ajv reads the union of all versions, so it cannot judge the few properties whose type differs between them.
   const candidates = [...mistyped, ...violations.filter(({ keyword }) => keyword === 'type').map(({ steps }) => steps)];

@@ -33,9 +33,8 @@ function mergeValue(stored: Json | undefined, sent: Json, shape: Shape, clears: 
   if (!shape.properties) return sent;
 
   const result: JsonObject = {};
-  for (const name of new Set([...Object.keys(before), ...Object.keys(sent)])) {
+  function mergeMember(name: string, old: Json | undefined, given: Json | undefined): void {
     const property = propertyOf(shape, name);
-    const [old, given] = [before[name], sent[name]];
     let value: Json | undefined;
     if (name === UNKNOWN_PROPERTIES) value = { ...(old as JsonObject), ...(given as JsonObject) };
     else if (!property || property.isServerOwned) value = old;
@@ -43,6 +42,8 @@ function mergeValue(stored: Json | undefined, sent: Json, shape: Shape, clears: 
     else if (!hasType(property, old) || !clears(path + name)) value = old;
     if (value !== undefined) result[name] = value;
   }
+  for (const name in before) mergeMember(name, before[name], sent[name]);
+  for (const name in sent) if (!Object.hasOwn(before, name)) mergeMember(name, undefined, sent[name]);
   return result;
 }
 

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isObject, setOwn, type Json, type JsonObject } from '../json.js';
 import { hasType, propertyOf, UNKNOWN_PROPERTIES, type Shape } from './shape.js';
 
 /** What one api-version sees of a stored body. */
@@ -9,10 +9,11 @@ export function project(stored: JsonObject, shape: Shape, showsUnknown: boolean)
       return value.map((item) => visible(item, at.items)).filter((item) => item !== undefined);
     }
     if (!isObject(value) || !(at.properties ?? at.values)) return value;
-    const members = Object.entries(value).map(
-      ([name, member]) => [name, visible(member, at.values ?? propertyOf(at, name))] as const,
-    );
-    const known = Object.fromEntries(members.filter(([, member]) => member !== undefined));
+    const known: JsonObject = {};
+    for (const name in value) {
+      const member = visible(value[name], at.values ?? propertyOf(at, name));
+      if (member !== undefined) setOwn(known, name, member);
+    }
     const unknown = showsUnknown && !at.values ? value[UNKNOWN_PROPERTIES] : undefined;
     return isObject(unknown) ? { ...known, ...unknown } : known;
   }

@@ -1,4 +1,4 @@
-import { isObject, type Json } from '../json.js';
+import { isObject, namesIn, type Json } from '../json.js';
 import { resolveRef, type JsonType, type Schema } from './openapi.js';
 
 /** A schema of one api-version, with references resolved and indexed for decode, merge and project. */
@@ -7,7 +7,9 @@ export interface Shape {
   title?: string;
   type?: JsonType;
   /** By lower-cased name. Absent for maps and for objects whose content is free. */
-  properties?: Map<string, { name: string; shape: Shape }>;
+  properties?: Map<string, Property>;
+  /** The same by their own spelling, which spares most look-ups the lower-casing. */
+  asSpelled?: Map<string, Property>;
   values?: Shape;
   items?: Shape;
   /** An open enum: other values are not refused here. */
@@ -15,6 +17,11 @@ export interface Shape {
   isCaseSensitive?: boolean;
   isServerOwned?: boolean;
   isSecret?: boolean;
+}
+
+interface Property {
+  name: string;
+  shape: Shape;
 }
 
 /** Where an object keeps the properties that only a future api-version has. No schema has this name. */
@@ -30,9 +37,11 @@ export function buildShape(schemas: Record<string, Schema>, name: string): Shape
     const declared = Object.entries(schema.properties ?? {}).map(
       ([property, child]) => [property.toLowerCase(), { name: property, shape: build(child) }] as const,
     );
+    const properties = schema.properties && new Map([...declared, ...inherited]);
     return Object.assign(shape, {
       type: schema.type,
-      properties: schema.properties && new Map([...declared, ...inherited]),
+      properties,
+      asSpelled: properties && new Map([...properties.values()].map((property) => [property.name, property])),
       values: schema.additionalProperties && build(schema.additionalProperties),
       items: schema.items && build(schema.items),
       knownValues: schema['x-known-values'],
@@ -54,12 +63,16 @@ export function buildShape(schemas: Record<string, Schema>, name: string): Shape
   return buildRef(`#/components/schemas/${name}`);
 }
 
+/** Finds a property by its name in any letter case. */
+export const findProperty = ({ asSpelled, properties }: Shape, name: string): Property | undefined =>
+  asSpelled?.get(name) ?? properties?.get(name.toLowerCase());
+
 export const propertyOf = (shape: Shape | undefined, name: string): Shape | undefined =>
-  shape?.properties?.get(name.toLowerCase())?.shape;
+  shape && findProperty(shape, name)?.shape;
 
 /** Follows a dotted path of property names. */
 export const shapeAt = (shape: Shape | undefined, path: string): Shape | undefined =>
-  path.split('.').reduce(propertyOf, shape);
+  namesIn(path).reduce(propertyOf, shape);
 
 export function hasType({ type }: Shape, value: Json | undefined): boolean {
   if (type === undefined) return true;

@@ -3,7 +3,7 @@ import { minorsBetween } from '../../catalog/versions.js';
 import { GIB } from '../../catalog/vm-sizes.js';
 import { getAt, isEmpty } from '../../json.js';
 import { drop, type Default } from '../../pipeline/defaults.js';
-import { isAutomatic, isSpot, isStopped, isWindows, networkOf, poolsOf, vmGroupsOf, vmSizeOf } from '../model.js';
+import { isAutomatic, isSpot, isStopped, isWindows, networkOf, nodeGroupsOf, poolsOf, vmSizeOf } from '../model.js';
 import type { Pool, PoolChange } from '../model.js';
 import { isNew, runningVersion } from './subject.js';
 
@@ -261,10 +261,9 @@ export const provisionedPool: Default<Pool>[] = [
   {
     path: 'virtualMachineNodesStatus',
     value(pool, { catalog }) {
-      const running = vmGroupsOf(pool).flatMap(({ size, sizes, count, minCount }) => {
-        const name = size ?? sizes?.[0] ?? '';
-        return (count ?? minCount) ? [{ size: catalog.vmSize(name)?.name ?? name, count: count ?? minCount }] : [];
-      });
+      const running = nodeGroupsOf(pool)
+        .filter(({ count }) => count !== 0)
+        .map(({ size = '', count }) => ({ size: catalog.vmSize(size)?.name ?? size, count }));
       return running.length > 0 ? running : undefined;
     },
     always: true,

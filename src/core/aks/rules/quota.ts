@@ -1,11 +1,12 @@
 import type { Call } from '../../arm/context.js';
+import type { StoredResource } from '../../arm/document.js';
 import { aksError } from '../../arm/errors.js';
 import { subscriptionOf } from '../../arm/ids.js';
 import type { Rule } from '../../arm/rule.js';
 import { REGIONAL_QUOTA } from '../../arm/settings.js';
 import { own, sameText } from '../../json.js';
-import { CLUSTER_TYPE, isStopped, poolsOf, vmGroupsOf, vmSizeOf } from '../model.js';
-import type { Cluster, Pool, PoolChange, VmGroup } from '../model.js';
+import { CLUSTER_TYPE, isStopped, nodeGroupsOf, poolsOf, vmSizeOf } from '../model.js';
+import type { Cluster, Pool, PoolChange } from '../model.js';
 import { withPools } from '../stored.js';
 import { after, putCluster, putPool, withHeaders } from './examples.js';
 import type { RuleSet } from './rule-set.js';
@@ -14,10 +15,9 @@ import type { RuleSet } from './rule-set.js';
 function coresOf(pools: Pool[], quota: string, { catalog }: Call): number {
   const groups = pools
     .filter((pool) => !isStopped(pool))
-    .flatMap((pool): VmGroup[] => [{ size: pool.vmSize, count: pool.count }, ...vmGroupsOf(pool)]);
-  return groups.reduce((sum, group) => {
-    const size = catalog.vmSize(group.size ?? group.sizes?.[0] ?? '');
-    const count = group.count ?? group.minCount ?? 0;
+    .flatMap((pool) => [{ size: pool.vmSize, count: pool.count ?? 0 }, ...nodeGroupsOf(pool)]);
+  return groups.reduce((sum, { size: name = '', count }) => {
+    const size = catalog.vmSize(name);
     return size && (quota === REGIONAL_QUOTA || sameText(size.family, quota)) ? sum + size.cores * count : sum;
   }, 0);
 }
@@ -26,19 +26,20 @@ function coresOf(pools: Pool[], quota: string, { catalog }: Call): number {
 function excess({ cluster, clusterId }: PoolChange, quota: string, call: Call) {
   const limit = own(call.settings.quota, quota.toLowerCase());
   if (limit === undefined) return undefined;
-  const inRegion = call.state
-    .resourcesIn<Cluster>(subscriptionOf(clusterId), CLUSTER_TYPE)
-    .filter(({ body }) => body.location === cluster.location);
-  const coresIn = (clusters: typeof inRegion) =>
+  const coresIn = (clusters: StoredResource<Cluster>[]) =>
     coresOf(
-      clusters.flatMap((each) => poolsOf(withPools(each, call))),
+      clusters
+        .filter(({ body }) => body.location === cluster.location)
+        .flatMap((each) => poolsOf(withPools(each, call))),
       quota,
       call,
     );
-  const usage = coresIn(inRegion);
-  const required =
-    coresOf(poolsOf(cluster), quota, call) - coresIn(inRegion.filter(({ id }) => sameText(id, clusterId.id)));
-  return required > 0 && usage + required > limit ? { limit, usage, required } : undefined;
+  const stored = call.state.get<Cluster>(clusterId);
+  const required = coresOf(poolsOf(cluster), quota, call) - coresIn(stored ? [stored] : []);
+  // Only a request for more cores pays for counting those of the whole subscription.
+  if (required <= 0) return undefined;
+  const usage = coresIn(call.state.resourcesIn<Cluster>(subscriptionOf(clusterId), CLUSTER_TYPE));
+  return usage + required > limit ? { limit, usage, required } : undefined;
 }
 
 const examplesUnder = (quota: string) => {

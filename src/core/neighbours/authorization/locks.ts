@@ -75,10 +75,12 @@ export const scopeLocked: Rule<ResourceId> = {
   },
 };
 
+const LOCK_RULES = [scopeLocked];
+
 export function checkLocks(call: Call): void {
   const { request, target } = call;
   if (['GET', 'HEAD'].includes(request.method) || sameText(target.resource.type, LOCK_TYPE)) return;
-  refuseIfAny(findingsOf([scopeLocked], target.resource, call));
+  refuseIfAny(findingsOf(LOCK_RULES, target.resource, call));
 }
 
 export const lockRoutes: Routes = {

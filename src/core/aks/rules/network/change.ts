@@ -3,6 +3,7 @@ import type { ArmError } from '../../../arm/errors.js';
 import type { ResourceId } from '../../../arm/ids.js';
 import type { Change } from '../../../arm/resource-type.js';
 import type { Rule, RuleInfo } from '../../../arm/rule.js';
+import { memoByObject } from '../../../memo.js';
 import { keyOf } from '../../merge.js';
 import { networkOf, poolsOf } from '../../model.js';
 import type { Cluster, NetworkProfile, PoolChange, PoolProfile } from '../../model.js';
@@ -24,12 +25,12 @@ export type NetworkRule = Rule<PoolChange | Change<Cluster>>;
 
 const ALL_POOLS = 'properties.agentPoolProfiles';
 
-const showing = (cluster: Cluster) => ({ cluster, network: networkOf(cluster), pools: poolsOf(cluster) });
-
 function throughCluster({ id, sent, next, previous }: Change<Cluster>): NetworkChange {
   const indexes = new Map(poolsOf(sent).map((pool, index) => [keyOf(pool), index]));
   return {
-    ...showing(next),
+    cluster: next,
+    network: networkOf(next),
+    pools: poolsOf(next),
     clusterId: id,
     door: 'cluster',
     before: previous,
@@ -46,7 +47,9 @@ function throughPool({ clusterId, cluster, name, previous, path }: PoolChange): 
   const asBefore = previous ? [{ ...previous, name }] : [];
   const agentPoolProfiles = poolsOf(cluster).flatMap((pool) => (isSent(pool) ? asBefore : [pool]));
   return {
-    ...showing(cluster),
+    cluster,
+    network: networkOf(cluster),
+    pools: poolsOf(cluster),
     clusterId,
     door: 'pool',
     before: { ...cluster, properties: { ...cluster.properties, agentPoolProfiles } },
@@ -55,19 +58,24 @@ function throughPool({ clusterId, cluster, name, previous, path }: PoolChange): 
   };
 }
 
+// Dozens of rules ask for the same view, and none changes its subject.
+const viewOf = memoByObject((subject: PoolChange | Change<Cluster>) =>
+  'door' in subject ? throughPool(subject) : throughCluster(subject),
+);
+
 /** A rule that judges the whole cluster, once for each request. */
 export const networkRule = (
   rule: RuleInfo & { check: (change: NetworkChange, call: Call) => ArmError | undefined },
 ): NetworkRule => ({
   ...rule,
-  check(subject, call) {
-    if (!('door' in subject)) return rule.check(throughCluster(subject), call);
-    return subject.door === 'pool' ? rule.check(throughPool(subject), call) : undefined;
-  },
+  check: (subject, call) =>
+    'door' in subject && subject.door === 'cluster' ? undefined : rule.check(viewOf(subject), call),
 });
 
-export const earlier = (change: NetworkChange): NetworkChange | undefined =>
-  change.before && { ...change, ...showing(change.before) };
+export function earlier(change: NetworkChange): NetworkChange | undefined {
+  const { before } = change;
+  return before && { ...change, cluster: before, network: networkOf(before), pools: poolsOf(before) };
+}
 
 type Faults = (change: NetworkChange, call: Call) => (ArmError | false | undefined)[];
 
@@ -78,9 +86,10 @@ export const faultRule = ({ faults, ...info }: RuleInfo & { faults: Faults }): N
   networkRule({
     ...info,
     check(change, call) {
-      const faultsOf = (subject?: NetworkChange) => (subject ? faults(subject, call) : []).flatMap((f) => f || []);
+      const faultsOf = (subject?: NetworkChange) => (subject ? faults(subject, call) : []).filter((fault) => !!fault);
       const found = faultsOf(change);
-      const old = new Set(found.length > 0 ? faultsOf(earlier(change)).map(identityOf) : []);
+      if (found.length === 0) return;
+      const old = new Set(faultsOf(earlier(change)).map(identityOf));
       return found.find((fault) => !old.has(identityOf(fault)));
     },
   });

@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import { memoByText } from '../../../memo.js';
 
 /** An address range. Addresses are numbers, so that both families compare alike. */
 export interface Range {
@@ -10,22 +11,23 @@ export interface Range {
 }
 
 /** Reads CIDR notation as Go does: IPv4 only in four decimal parts, and host bits may be set. */
-export function parseRange(text: string): Range | undefined {
+export const parseRange = memoByText((text): Readonly<Range> | undefined => {
   const [written = ''] = text.split('/');
   const isAddress = written.includes(':') ? !written.includes('%') : ipaddr.IPv4.isValidFourPartDecimal(written);
-  if (!isAddress || !ipaddr.isValidCIDR(text)) return undefined;
-  const [address, prefixLength] = ipaddr.parseCIDR(text);
+  const family = written.includes(':') ? ipaddr.IPv6 : ipaddr.IPv4;
+  if (!isAddress || !family.isValidCIDR(text)) return undefined;
+  const [address, prefixLength] = family.parseCIDR(text);
   const bytes = address.toByteArray();
   const value = bytes.reduce((sum, byte) => sum * 256n + BigInt(byte), 0n);
   const size = 2n ** BigInt(bytes.length * 8 - prefixLength);
   const first = value - (value % size);
   return { text, family: address.kind(), prefixLength, first, last: first + size - 1n };
-}
+});
 
 export const parseAddress = (text: string): Range | undefined => parseRange(`${text}/${text.includes(':') ? 128 : 32}`);
 
 /** Leaves out what cannot be read. */
-export const parseRanges = (texts: string[]): Range[] => texts.flatMap((text) => parseRange(text) ?? []);
+export const parseRanges = (texts: string[]): Range[] => texts.map(parseRange).filter((range) => range !== undefined);
 
 export const isIpv4 = ({ family }: Range): boolean => family === 'ipv4';
 export const sizeOf = ({ first, last }: Range): number => Number(last - first + 1n);

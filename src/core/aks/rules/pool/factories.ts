@@ -20,8 +20,12 @@ interface DocumentedRule extends Omit<RuleInfo, 'code' | 'evidence' | 'wording'>
   details(change: PoolChange, call: Call): string | undefined;
 }
 
-const changes = ({ next, previous }: PoolChange, property: string) =>
-  !previous || JSON.stringify(getAt(next, property)) !== JSON.stringify(getAt(previous, property));
+function changes({ next, previous }: PoolChange, property: string): boolean {
+  if (!previous) return true;
+  const value = getAt(next, property);
+  const before = getAt(previous, property);
+  return value !== before && JSON.stringify(value) !== JSON.stringify(before);
+}
 
 /** A rule under which a stored value never blocks an update of something else. */
 export const poolRule = ({ judges, ...rule }: PoolRule): Rule<PoolChange> => ({
