@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_AS_OF, parseAsOf, parsePace, parseQuota, SettingError } from '../core/arm/settings.js';
 import { DEFAULT_WORKSPACE } from '../runtime/clients/variables.js';
 import { DEFAULT_HOSTNAME, LOOPBACK_V4, parseHostname } from '../runtime/hostnames.js';
+import { addFaults } from './fault-flag.js';
 
 export const DEFAULT_PORT = 8443;
 const VARIABLE_PREFIX = 'AKS_EMULATOR_';
@@ -90,8 +91,10 @@ export const serverFlags = (defaults: { port: number; state: string }) => [
   flag('--as-of <date>', `behave as AKS did on this day, YYYY-MM-DD; without it, ${DEFAULT_AS_OF}`, parseAsOf),
   flag('--rule <id=on|off>', 'switch a rule on or off, such as taints-immutable=on; repeatable', addRuleSwitches),
   flag('--quota <name=cores>', 'limit the cores per region: cores=10, or standardDSv3Family=8; repeatable', addQuota),
-  flag('--pace <pace>', 'how long operations take: instant, real, or a duration such as 5s', parsePace).default(
+  flag('--pace <pace>', 'how long operations take: instant, real, manual, or a duration such as 5s', parsePace).default(
     'instant',
   ),
+  flag('--seed <file>', 'start from this snapshot; in memory, unless --data-dir is given'),
+  flag('--fault <fault>', 'make requests fail, such as throttle,times=2,method=PUT; repeatable', addFaults),
   flag('--quiet', 'do not log requests'),
 ];

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { describeTaintsImmutable } from '../core/aks/rules/taints.js';
-import { type Pace, SettingError } from '../core/arm/settings.js';
+import { formatPace, type Pace, SettingError } from '../core/arm/settings.js';
+import type { Fault } from '../core/controls/types.js';
 import type { Log } from '../http/request-log.js';
 import { startEmulator } from '../index.js';
-import { LOOPBACK_V6 } from '../runtime/hostnames.js';
+import { LOOPBACK_V6, otherHostnames } from '../runtime/hostnames.js';
 
 interface ServerFlags {
   port: number;
@@ -15,22 +16,22 @@ interface ServerFlags {
   rule?: Record<string, boolean>;
   quota?: Record<string, number>;
   pace: Pace;
+  seed?: string;
+  fault?: Fault[];
   quiet?: boolean;
   workspace?: string;
 }
 
 /** Starts the emulator that the flags of `start` or `exec` describe. */
 export async function serve(command: Command, log: Log, defaultDataDir?: string) {
-  const { port, host, hostname, asOf, rule = {}, quota, pace, quiet = false, workspace } = command.opts<ServerFlags>();
-  const settings = { asOf, pace, rules: rule, quota };
-  const dataDir = chooseDataDir(command, defaultDataDir);
+  const { port, host, hostname, asOf, rule: rules = {}, quota, pace, ...flags } = command.opts<ServerFlags>();
+  const { seed, fault: faults, quiet = false, workspace } = flags;
+  // A seed is a fresh start, so it leaves the usual state folder alone.
+  const dataDir = chooseDataDir(command, seed === undefined ? defaultDataDir : undefined);
+  const hostnames = otherHostnames(hostname);
   const emulator = await startEmulator({
-    ...settings,
-    port,
-    host,
-    hostnames: hostname,
-    dataDir,
-    workspace,
+    ...{ asOf, pace: formatPace(pace), rules, quota },
+    ...{ port, host, hostnames, dataDir, seed, faults, workspace },
     log: quiet ? undefined : log,
   });
   if (!host.startsWith('127.') && host !== LOOPBACK_V6) {
@@ -38,7 +39,7 @@ export async function serve(command: Command, log: Log, defaultDataDir?: string)
       `warning: --host ${host} goes beyond loopback. Any token passes, so whoever can reach the port can read and change everything.`,
     );
   }
-  return { emulator, dataDir, quiet, ruleThree: describeTaintsImmutable(settings) };
+  return { emulator, dataDir, hostnames, quiet, ruleThree: describeTaintsImmutable({ asOf, pace, rules }) };
 }
 
 function chooseDataDir(command: Command, defaultDataDir: string | undefined): string | undefined {

@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { caFileOf } from '../runtime/certificates.js';
 import { homeFolder } from '../runtime/home.js';
+import { DEFAULT_HOSTNAME } from '../runtime/hostnames.js';
 import { printable } from '../runtime/printable.js';
 import { DEFAULT_PORT } from './flags.js';
 import { serve } from './serve.js';
@@ -8,14 +10,14 @@ import { serve } from './serve.js';
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function start(command: Command): Promise<void> {
-  const { emulator, dataDir, ruleThree } = await serve(command, console.log, join(homeFolder(), 'state'));
+  const { emulator, dataDir, hostnames, ruleThree } = await serve(command, console.log, join(homeFolder(), 'state'));
   const stopped = stopSignal();
 
   const port = Number(new URL(emulator.url).port || 443);
   const banner = [
     `aks-emulator is listening on ${emulator.url}`,
     `State: ${dataDir === undefined ? 'in memory' : resolve(dataDir)}`,
-    ...Object.entries(emulator.caFiles).map(([hostname, file]) => `CA for ${hostname}: ${file}`),
+    ...[DEFAULT_HOSTNAME, ...hostnames].map((name) => `CA for ${name}: ${caFileOf(homeFolder(), name)}`),
     ruleThree,
     '',
     'To point az, Terraform and the SDKs at it, type in another shell:',

@@ -26,7 +26,11 @@ function checkNames(kind: string, names: string[], listKnown: () => string[]): v
 
 const SETTING_HEADERS: Record<string, (text: string) => Partial<Settings>> = {
   'x-emulator-as-of': (text) => ({ asOf: parseAsOf(text) }),
-  'x-emulator-pace': (text) => ({ pace: parsePace(text) }),
+  'x-emulator-pace': (text) => {
+    if (text === 'manual')
+      throw new SettingError('"manual" stops the clock of the whole emulator: set it in the settings.');
+    return { pace: parsePace(text) };
+  },
   'x-emulator-quota': (text) => ({ quota: parseQuota(text) }),
 };
 

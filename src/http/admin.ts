@@ -9,7 +9,7 @@ const openApiDocument: RequestHandler<{ version: string }> = ({ params }, respon
   sendReply(response, version ? ok(api.document(version)) : failure(404, 'UnknownApiVersion', unknown));
 };
 
-/** The emulator's own routes, described in openapi/admin.json. */
+/** The emulator's own routes that need no token, described in openapi/admin.json. */
 export const adminRoutes = () =>
   Router()
     .get('/_emulator/health', (_request, response) => sendReply(response, { ...ok({ status: 'ok' }), isPoll: true }))

@@ -1,9 +1,11 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import type { ArmReply } from '../core/arm/messages.js';
-import { errorMessage } from '../runtime/errors.js';
+import type { Controls } from '../core/controls/types.js';
+import { failureOf } from '../runtime/failure.js';
 import { adminRoutes } from './admin.js';
 import { armDoor, type SendToArm } from './arm.js';
 import { readBody } from './body.js';
+import { controlRoutes } from './controls.js';
 import { guardRequests } from './guards.js';
 import { loginRoutes } from './login.js';
 import { metadataRoutes } from './metadata.js';
@@ -12,19 +14,21 @@ import { type Log, logRequests } from './request-log.js';
 
 export interface AppOptions {
   send: SendToArm;
+  controls: Controls;
   /** The names and addresses that may stand in the Host header. */
   servedNames: readonly string[];
   log?: Log;
 }
 
-export function createApp({ send, servedNames, log }: AppOptions): Express {
+export function createApp({ send, controls, servedNames, log }: AppOptions): Express {
   const app = express().disable('x-powered-by').disable('etag');
   if (log) app.use(logRequests(log));
   return app
     .use(guardRequests(servedNames))
-    .use(readBody)
     .use(collapseSlashes)
     .use(adminRoutes())
+    .use('/_emulator', controlRoutes(controls))
+    .use(readBody)
     .use(metadataRoutes())
     .use(loginRoutes())
     .use(armDoor(send))
@@ -46,11 +50,7 @@ const answerFailure: ErrorRequestHandler = (error: unknown, _request, response, 
   sendReply(response, replyToFailure(error));
 };
 
-function replyToFailure(error: unknown): ArmReply {
-  if (error instanceof URIError)
-    return failure(400, 'InvalidRequestUri', 'The request path is not validly percent-encoded.');
-  // Not 500: clients retry that for minutes, and the same request would fail the same way.
-  const message = `The emulator failed on this request, which is a bug in it: ${errorMessage(error)}`;
-  const notes = error instanceof Error ? error.stack?.split('\n') : undefined;
-  return { ...failure(501, 'EmulatorError', message), notes };
-}
+const replyToFailure = (error: unknown): ArmReply =>
+  error instanceof URIError
+    ? failure(400, 'InvalidRequestUri', 'The request path is not validly percent-encoded.')
+    : failureOf(error);

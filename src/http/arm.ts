@@ -12,7 +12,7 @@ export const armDoor =
   async (request, response) =>
     sendReply(response, await send(toArmRequest(request)));
 
-function toArmRequest(request: Request): ArmRequest {
+export function toArmRequest(request: Request): ArmRequest {
   // Node joins repeated headers into one string, except this one, which no request should carry.
   const { 'set-cookie': cookies, ...headers } = request.headers;
   return {

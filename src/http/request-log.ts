@@ -1,4 +1,5 @@
 import type { Request, RequestHandler } from 'express';
+import { codeOf } from '../core/arm/errors.js';
 import type { ArmReply, RefusalReport } from '../core/arm/messages.js';
 import { printable } from '../runtime/printable.js';
 import { replyOf } from './reply.js';
@@ -16,10 +17,11 @@ export const logRequests =
     next();
   };
 
-function describe(request: Request, { status, body, refusal, notes = [] }: ArmReply): string[] {
+function describe(request: Request, { status, body, refusal, fault, notes = [] }: ArmReply): string[] {
   const time = new Date().toTimeString().slice(0, 8);
   const code = status >= 400 ? codeOf(body) : undefined;
-  const summary = [time, `${status}`, request.method, request.originalUrl, code, refusal && `(rule ${refusal.rule})`];
+  const cause = refusal ? `(rule ${refusal.rule})` : fault && `(fault ${fault})`;
+  const summary = [time, `${status}`, request.method, request.originalUrl, code, cause];
   const details = [...(refusal ? explain(refusal) : []), ...notes];
   return [
     summary.flatMap((part) => (part ? [printable(part)] : [])).join(' '),
@@ -32,9 +34,3 @@ const explain = ({ property, fix, alsoBreaks }: RefusalReport) => [
   `fix: ${fix}`,
   ...(alsoBreaks.length > 0 ? [`also breaks: ${alsoBreaks.join(', ')}`] : []),
 ];
-
-/** ARM wraps its errors, AKS mostly does not, and OAuth's are a bare string. */
-function codeOf(body: unknown): string | undefined {
-  const { code, error } = (body ?? {}) as { code?: string; error?: string | { code?: string } };
-  return code ?? (typeof error === 'string' ? error : error?.code);
-}

@@ -16,15 +16,19 @@ export interface CertificatePair {
 
 const FILES = { ca: 'ca.pem', cert: 'server.pem', key: 'server-key.pem' };
 
+const folderOf = (home: string, hostname: string) => join(home, 'certificates', hostname);
+
+export const caFileOf = (home: string, hostname: string): string => join(folderOf(home, hostname), FILES.ca);
+
 /** The pair for a name that `parseHostname` accepted. It is made on first use and then kept: users may have trusted it. */
 export async function ensureCertificates(home: string, hostname = DEFAULT_HOSTNAME): Promise<CertificatePair> {
-  const folder = join(home, 'certificates', hostname);
+  const folder = folderOf(home, hostname);
   if (!existsSync(folder)) await createPair(folder, hostname);
   try {
     const read = (name: string) => readFileSync(join(folder, name), 'utf8');
     const pair = { ca: read(FILES.ca), cert: read(FILES.cert), key: read(FILES.key) };
     checkPair(pair);
-    return { hostname, caFile: join(folder, FILES.ca), ...pair };
+    return { hostname, caFile: caFileOf(home, hostname), ...pair };
   } catch (error) {
     throw new SetupError(
       `The certificates in ${folder} cannot be used: ${errorMessage(error)}. Delete that folder to get new ones.`,

@@ -3,17 +3,20 @@ import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Low } from 'lowdb';
-import type { Document } from '../core/arm/document.js';
+import { FORMAT, type Document } from '../core/arm/document.js';
+import type { Changes } from '../core/arm/state.js';
 import { isObject } from '../core/json.js';
-import { DRAFT_SUFFIX, durableJsonFile, removeDurably } from './durable-json-file.js';
+import { DRAFT_SUFFIX, durableJsonFile, syncFolder } from './durable-json-file.js';
 import { errorMessage, SetupError } from './errors.js';
 import { makePrivateFolder } from './files.js';
 import { lockFolder } from './folder-lock.js';
 import type { Store } from './store.js';
 
-/** Raise this with any change that an earlier release would misread. docs/state.md describes the format. */
-const FORMAT = 1;
 const DOCUMENT_NAME = /^[0-9a-f]{64}\.json$/;
+/** Holds a change to several documents until each has reached its own file. */
+const BATCH_NAME = 'batch.json';
+/** More open files than this gain nothing. */
+const WRITES_AT_ONCE = 16;
 
 /** Keys hold users' text, so they never become file names. */
 const fileNameOf = (key: string) => `${createHash('sha256').update(key).digest('hex')}.json`;
@@ -31,43 +34,77 @@ export async function openDiskStore(folder: string): Promise<Store> {
     throw error;
   }
 
-  const lastSaves = new Map<string, Promise<void>>();
+  const batchFile = join(documentsFolder, BATCH_NAME);
+  let batch: Changes | undefined;
+  let lastSave = Promise.resolve();
   let closing: Promise<void> | undefined;
+
+  async function writeEach(changes: Changes): Promise<void> {
+    const entries = [...changes];
+    while (entries.length > 0) {
+      const writes = entries.splice(0, WRITES_AT_ONCE).map(([key, document]) => {
+        const file = join(documentsFolder, fileNameOf(key));
+        return document ? writeJson(file, document) : rm(file, { force: true });
+      });
+      // Not Promise.all, which would leave writes running behind a failed one.
+      for (const write of await Promise.allSettled(writes)) if (write.status === 'rejected') throw write.reason;
+    }
+    await syncFolder(documentsFolder);
+  }
+
+  // The next save's sync of the folder makes the removal durable. Until then, finishing twice does no harm.
+  async function finishBatch(): Promise<void> {
+    if (!batch) return;
+    await writeEach(batch);
+    await rm(batchFile, { force: true });
+    batch = undefined;
+  }
+
+  async function save(changes: Changes): Promise<void> {
+    await finishBatch();
+    if (changes.size === 1) return writeEach(changes);
+    await writeJson(batchFile, [...changes]);
+    await syncFolder(documentsFolder);
+    batch = changes;
+    // The change is durable now. If the rest fails, the next save or start does it.
+    await finishBatch().catch(() => undefined);
+  }
 
   return {
     async load() {
-      const documents: Document[] = [];
+      const documents = new Map<string, Document | undefined>();
       for (const name of await readdir(documentsFolder)) {
         const file = join(documentsFolder, name);
-        if (DOCUMENT_NAME.test(name)) documents.push(await readDocument(file));
-        // A draft is a write that was cut off, and so never acknowledged.
-        else if (name.endsWith(`.json${DRAFT_SUFFIX}`)) await rm(file);
+        if (DOCUMENT_NAME.test(name)) {
+          const document = await readDocument(file);
+          documents.set(document.key, document);
+        } else if (name === BATCH_NAME) {
+          batch = await readBatch(file);
+        } else if (name.endsWith(`.json${DRAFT_SUFFIX}`)) {
+          // A write that was cut off, and so never acknowledged. On a read-only disk it just stays.
+          await rm(file).catch(() => undefined);
+        }
       }
-      return documents;
+      for (const [key, document] of batch ?? []) documents.set(key, document);
+      await finishBatch().catch(() => undefined);
+      return [...documents.values()].filter((document) => document !== undefined);
     },
 
-    save(key, document) {
+    save(changes) {
       if (closing) return Promise.reject(new Error('The state folder is closed.'));
-      const file = join(documentsFolder, fileNameOf(key));
-      const saved = (lastSaves.get(key) ?? Promise.resolve()).then(() =>
-        document ? writeJson(file, document) : removeDurably(file),
-      );
-      const forget = () => {
-        if (lastSaves.get(key) === settled) lastSaves.delete(key);
-      };
-      const settled = saved.then(forget, forget);
-      lastSaves.set(key, settled);
+      const saved = lastSave.then(() => save(changes));
+      lastSave = saved.catch(() => undefined);
       return saved;
     },
 
-    close: () => (closing ??= Promise.all(lastSaves.values()).then(unlock)),
+    close: () => (closing ??= lastSave.then(unlock)),
   };
 }
 
 async function checkFormat(folder: string, documentsFolder: string): Promise<void> {
   const file = join(folder, 'format.json');
   if (!existsSync(file)) {
-    if (!existsSync(documentsFolder)) return writeJson(file, { format: FORMAT });
+    if (!existsSync(documentsFolder)) return writeJson(file, { format: FORMAT }).then(() => syncFolder(folder));
     throw new SetupError(`${folder} is not a state folder: it has a "documents" folder but no format.json.`);
   }
   const content = await readJson(file);
@@ -85,6 +122,15 @@ async function readDocument(file: string): Promise<Document> {
   if (!isDocument(content)) throw damaged(file, 'it does not have the shape of a stored resource');
   if (fileNameOf(content.key) !== basename(file)) throw damaged(file, 'its name does not match its key');
   return content;
+}
+
+async function readBatch(file: string): Promise<Changes> {
+  const content = await readJson(file);
+  const isChange = (entry: unknown): entry is [string, Document | null] =>
+    Array.isArray(entry) &&
+    (isDocument(entry[1]) ? entry[1].key === entry[0] : entry[1] === null && typeof entry[0] === 'string');
+  if (!Array.isArray(content) || !content.every(isChange)) throw damaged(file, 'it is not a list of changes');
+  return new Map(content.map(([key, document]) => [key, document ?? undefined]));
 }
 
 const writeJson = (file: string, data: object) => new Low(durableJsonFile(file), data).write();

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { open, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { Adapter } from 'lowdb';
 import { PRIVATE_FILE } from './files.js';
 
 export const DRAFT_SUFFIX = '.tmp';
 
-/** A lowdb adapter whose writes survive a power cut: lowdb's own renames without syncing. One write at a time. */
+/**
+ * A lowdb adapter whose writes, followed by `syncFolder`, survive a power cut: lowdb's own renames without syncing.
+ * One write at a time.
+ */
 export const durableJsonFile = <Data>(file: string): Adapter<Data> => ({
   // Reading thousands of small files at start-up is several times faster without the thread pool.
   read: () => new Promise((resolve) => resolve(JSON.parse(readFileSync(file, 'utf8')) as Data)),
@@ -17,21 +19,19 @@ export const durableJsonFile = <Data>(file: string): Adapter<Data> => ({
     try {
       await handle.writeFile(JSON.stringify(data));
       await handle.sync();
+    } catch (error) {
+      // On a full disk, half a draft would hold on to the last of the space.
+      await rm(draft, { force: true });
+      throw error;
     } finally {
       await handle.close();
     }
     await rename(draft, file);
-    await syncFolder(dirname(file));
   },
 });
 
-export async function removeDurably(file: string): Promise<void> {
-  await rm(file, { force: true });
-  await syncFolder(dirname(file));
-}
-
 /** A rename or removal is durable only once its folder is synced. Windows cannot sync a folder. */
-async function syncFolder(folder: string): Promise<void> {
+export async function syncFolder(folder: string): Promise<void> {
   if (process.platform === 'win32') return;
   const handle = await open(folder, 'r');
   try {

@@ -1,44 +1,58 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { World } from '../core/arm/context.js';
-import type { Document } from '../core/arm/document.js';
-import { errorBody, providerError } from '../core/arm/errors.js';
 import type { ArmReply, ArmRequest } from '../core/arm/messages.js';
-import { DEFAULT_AS_OF, type Settings } from '../core/arm/settings.js';
-import { MemoryState, type Changes } from '../core/arm/state.js';
-import { advance, handle } from '../core/handle.js';
+import type { Settings } from '../core/arm/settings.js';
+import { MemoryState } from '../core/arm/state.js';
+import { canFail, operationError } from '../core/controls/operation-faults.js';
+import { faultReply, isRequestFault, strikableTarget } from '../core/controls/request-faults.js';
+import type { ArmedFault, Controls, Fault, Snapshot } from '../core/controls/types.js';
+import { handle } from '../core/handle.js';
 import { checkSettings } from '../core/request-settings.js';
 import { loadApi } from './bundled.js';
 import { loadCatalog } from './catalog-files.js';
+import { Clock } from './clock.js';
+import { startControls } from './controls.js';
+import { failureOf } from './failure.js';
+import { Faults } from './faults.js';
+import { Journal } from './journal.js';
+import { Ledger, type Outcome } from './ledger.js';
 import type { Store } from './store.js';
 
 export interface EngineOptions {
   settings: Settings;
   /** Without one, the state lives in memory only. */
   store?: Store;
+  /** The state to start from, and to go back to on a reset. */
+  seed?: Snapshot;
+  faults?: readonly Fault[];
   /** The certificate authority that kubeconfigs embed. */
   caPem?: string;
   now?: () => number;
 }
 
 export interface Engine {
-  send(request: ArmRequest): Promise<ArmReply>;
+  send: (request: ArmRequest) => Promise<ArmReply>;
+  controls: Controls;
   /** Waits for the requests in flight, then closes the store. */
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 const MAX_PENDING_NOTES = 200;
 
-export async function createEngine({ settings, store, caPem = '', now = Date.now }: EngineOptions): Promise<Engine> {
-  checkSettings(settings, loadCatalog());
-  const state = new MemoryState();
-  for (const document of (await store?.load()) ?? []) state.set(document.key, document);
-  const constants = { settings, caPem, api: loadApi(), catalog: loadCatalog() };
-  const newSecret = () => randomBytes(32).toString('hex');
+export async function createEngine(options: EngineOptions): Promise<Engine> {
+  const { store, caPem = '', now = Date.now } = options;
+  const [api, catalog] = [loadApi(), loadCatalog()];
+  checkSettings(options.settings, catalog);
+  const current = { settings: options.settings };
+  const [state, clock, faults, journal] = [new MemoryState(), new Clock(now), new Faults(), new Journal()];
+  const stored = (await store?.load()) ?? [];
+  for (const document of stored) state.set(document.key, document);
+  const isManual = current.settings.pace === 'manual';
+  clock.setStopped(isManual);
+  clock.resume(stored, isManual);
 
-  // Keys that time has changed in memory but that are not on disk yet, in the order in which they must be written.
-  const unsaved = new Set<string>();
-
-  // What deployments logged between requests. It is printed with the next request that the log shows.
+  // What happened between requests, as in a deployment. It is printed with the next request that the log shows.
   const pendingNotes = new Set<string>();
   function note(line: string): void {
     if (pendingNotes.size < MAX_PENDING_NOTES) pendingNotes.add(line);
@@ -51,72 +65,54 @@ export async function createEngine({ settings, store, caPem = '', now = Date.now
     return { ...reply, notes };
   }
 
-  function settle(world: World): void {
-    for (let due = state.firstDue(world.now); due; due = state.firstDue(world.now)) {
-      for (const [key, document] of advance(state, due, world, note)) {
-        state.set(key, document);
-        unsaved.delete(key);
-        if (store) unsaved.add(key);
-      }
-    }
+  let struck: ArmedFault | undefined;
+  const failOperation: World['failOperation'] = (id, kind, call) => {
+    const fault = faults.take(call.request, (each) => canFail(each, id, kind));
+    if (!fault) return undefined;
+    struck = fault;
+    call.note(`The operation on ${id.name} will fail, by the fault ${fault.fault}.`);
+    return operationError(fault, id, call);
+  };
+
+  const newSecret = () => randomBytes(32).toString('hex');
+  const worldNow = (): World => ({
+    now: clock.now,
+    settings: current.settings,
+    api,
+    catalog,
+    caPem,
+    newSecret,
+    failOperation,
+  });
+  const ledger = new Ledger(state, store, worldNow, note);
+  const closing = new AbortController();
+
+  function serve(request: ArmRequest, world: World): Outcome<ArmReply> {
+    struck = undefined as ArmedFault | undefined;
+    const { reply, changes } = handle(state, request, world);
+    return { result: struck ? { ...reply, fault: struck.fault } : reply, changes };
   }
 
-  // A request's changes reach memory only once they are on disk, so a failed write has nothing to undo.
-  async function commit(changes: Changes): Promise<void> {
-    for (const key of unsaved) {
-      await store?.save(key, forDisk(state.document(key)));
-      unsaved.delete(key);
+  async function answer(request: ArmRequest): Promise<ArmReply> {
+    const target = faults.armed.length > 0 ? strikableTarget(request) : undefined;
+    const fault = target && faults.take(request, isRequestFault);
+    if (!fault) return ledger.transact((_state, world) => serve(request, world));
+    if (fault.delaySeconds) {
+      await sleep(1000 * fault.delaySeconds, undefined, { signal: closing.signal }).catch(() => undefined);
     }
-    for (const [key, document] of changes) {
-      await store?.save(key, forDisk(document));
-      state.set(key, document);
-    }
+    return { ...faultReply({ request, target, fault, now: clock.now }), fault: fault.fault };
   }
 
-  async function serve(request: ArmRequest): Promise<ArmReply> {
-    const world = { ...constants, newSecret, now: now() };
-    try {
-      settle(world);
-      const { reply, changes } = handle(state, request, world);
-      // A read is answered even when the disk is full: a restart would settle the same operations the same way.
-      return await commit(changes).then(
-        () => withPendingNotes(reply),
-        (error: unknown) => (changes.size > 0 ? failure('StateNotSaved', 'could not save the change', error) : reply),
-      );
-    } catch (error) {
-      return failure('EmulatorError', 'failed on this request, which is a bug in it', error);
-    }
-  }
-
-  // One request at a time, so that each sees all that came before it.
-  let queue: Promise<unknown> = Promise.resolve();
   return {
-    send(request) {
-      const reply = queue.then(() => serve(request));
-      queue = reply;
+    async send(request) {
+      const reply = withPendingNotes(await answer(request).catch(failureOf));
+      if (!reply.isPoll) journal.record(request, reply, clock.now);
       return reply;
     },
-    async close() {
-      await queue;
-      await store?.close();
+    controls: await startControls({ ledger, current, clock, faults, journal }, options),
+    close() {
+      closing.abort();
+      return ledger.close();
     },
-  };
-}
-
-function forDisk(document: Document | undefined): Document | undefined {
-  if (!document || !Object.values(document.resources).some(({ inMemory }) => inMemory)) return document;
-  const resources = Object.entries(document.resources).map(([key, { inMemory, ...stored }]) => [key, stored] as const);
-  return { ...document, resources: Object.fromEntries(resources) };
-}
-
-// 501, because clients retry a 500 for minutes.
-function failure(code: string, what: string, cause: unknown): ArmReply {
-  const reason = cause instanceof Error ? cause.message : String(cause);
-  const error = providerError(501, code, `aks-emulator ${what}: ${reason}`);
-  return {
-    status: error.status,
-    headers: { 'Content-Type': 'application/json; charset=utf-8' },
-    body: errorBody(error, DEFAULT_AS_OF),
-    notes: cause instanceof Error ? cause.stack?.split('\n') : [reason],
   };
 }

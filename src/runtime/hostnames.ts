@@ -20,3 +20,7 @@ export function parseHostname(text: string): string {
   }
   return name;
 }
+
+/** The names to serve besides localhost, each once. */
+export const otherHostnames = (names: readonly string[] = []): string[] =>
+  [...new Set(names.map(parseHostname))].filter((name) => name !== DEFAULT_HOSTNAME);

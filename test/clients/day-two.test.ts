@@ -52,16 +52,13 @@ azTest('az lists versions, then upgrades, scales, stops, starts, updates and sna
 const SECONDS = 6;
 
 azTest('az polls through the phases of a slow creation', async () => {
-  const az = azClient((await emulatorForTest({ pace: { seconds: SECONDS } })).env);
+  const az = azClient((await emulatorForTest({ pace: `${SECONDS}s` })).env);
   await az.ok('group create -n demo -l eastus');
   expect((await az.json(`aks create ${CLUSTER} --no-ssh-key`)).provisioningState).toBe('Succeeded');
 });
 
 terraformTest('Terraform polls through the phases of a slow creation', async () => {
-  const terraform = terraformClient(
-    (await emulatorForTest({ pace: { seconds: SECONDS } })).env,
-    copyOfTerraformExample(),
-  );
+  const terraform = terraformClient((await emulatorForTest({ pace: `${SECONDS}s` })).env, copyOfTerraformExample());
   await terraform.ok('init');
   expect(await terraform.ok('apply -auto-approve')).toContain('3 added');
 });

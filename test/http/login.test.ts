@@ -8,6 +8,7 @@ const FORM = { grant_type: 'client_credentials', client_id: 'a-client', client_s
 const LOOKUP = { $filter: "appId eq 'a-client'" };
 
 interface Described {
+  security?: object;
   responses: Record<string, { content: Record<string, { schema: object }> }>;
 }
 
@@ -16,7 +17,9 @@ const operations = ['login', 'admin'].flatMap((name) => {
   return Object.entries<Record<string, Described>>(paths).flatMap(([path, item]) =>
     (['get', 'post'] as const).flatMap((method) => {
       const schema = item[method]?.responses[200]?.content['application/json']?.schema;
-      return schema ? [{ method, path, schema: { ...schema, components } }] : [];
+      // The controls have tests of their own.
+      const isControl = name === 'admin' && item[method]?.security;
+      return schema && !isControl ? [{ method, path, schema: { ...schema, components } }] : [];
     }),
   );
 });

@@ -11,6 +11,8 @@ const aDocument = (key: string, revision = 1): Document => ({
   operations: [],
 });
 
+const save = (store, key, document) => store.save(new Map([[key, document]]));
+
 async function open(folder: string) {
   const store = await openDiskStore(folder);
   onTestFinished(() => store.close());
@@ -20,7 +22,7 @@ async function open(folder: string) {
 async function folderWithOneDocument() {
   const folder = temporaryFolder();
   const store = await open(folder);
-  await store.save('/a', aDocument('/a'));
+  await save(store, '/a', aDocument('/a'));
   await store.close();
   return { folder, file: join(folder, 'documents', readdirSync(join(folder, 'documents'))[0]!) };
 }
@@ -29,19 +31,19 @@ test('saves of one key land in call order, and close waits for them', async () =
   const folder = temporaryFolder();
   const store = await open(folder);
   for (let revision = 1; revision <= 30; revision++) {
-    void store.save('/kept', revision === 15 ? undefined : aDocument('/kept', revision));
-    void store.save('/gone', revision === 30 ? undefined : aDocument('/gone', revision));
+    void save(store, '/kept', revision === 15 ? undefined : aDocument('/kept', revision));
+    void save(store, '/gone', revision === 30 ? undefined : aDocument('/gone', revision));
   }
   await store.close();
   expect(await (await open(folder)).load()).toEqual([aDocument('/kept', 30)]);
-  await expect(store.save('/late', aDocument('/late'))).rejects.toThrow('closed');
+  await expect(save(store, '/late', aDocument('/late'))).rejects.toThrow('closed');
 });
 
 test('a key never becomes a path, and only the user can read the files', async () => {
   const folder = join(temporaryFolder(), 'state');
   const key = `../../${'x'.repeat(10_000)}\0`;
   const store = await open(folder);
-  await store.save(key, aDocument(key));
+  await save(store, key, aDocument(key));
   const names = readdirSync(join(folder, 'documents'));
   expect(names).toEqual([expect.stringMatching(/^[0-9a-f]{64}\.json$/)]);
   expect(statSync(folder).mode & 0o777).toBe(0o700);
@@ -53,9 +55,9 @@ test('a failed save rejects and does not block the next', async () => {
   const folder = temporaryFolder();
   const store = await open(folder);
   rmSync(join(folder, 'documents'), { recursive: true });
-  await expect(store.save('/a', aDocument('/a'))).rejects.toThrow('ENOENT');
+  await expect(save(store, '/a', aDocument('/a'))).rejects.toThrow('ENOENT');
   mkdirSync(join(folder, 'documents'));
-  await store.save('/a', aDocument('/a', 2));
+  await save(store, '/a', aDocument('/a', 2));
   expect(await store.load()).toEqual([aDocument('/a', 2)]);
 });
 
@@ -96,4 +98,29 @@ test('a folder has one store at a time', async () => {
   await expect(openDiskStore(`${folder}/.`)).rejects.toThrow('Another emulator is using');
   await first.close();
   expect(await (await open(folder)).load()).toEqual([]);
+});
+
+test('a change to several documents is whole after a start, though only its batch reached the disk', async () => {
+  const { folder, file } = await folderWithOneDocument();
+  const store = await open(folder);
+  // A folder in the way of a draft lets the batch be written, but not that document.
+  mkdirSync(`${file}.tmp`);
+  await store.save(new Map(['/a', '/b'].map((key) => [key, aDocument(key, 2)])));
+  await expect(save(store, '/c', aDocument('/c'))).rejects.toThrow('EISDIR');
+  await store.close();
+
+  const reopened = await open(folder);
+  expect(await reopened.load()).toEqual(expect.arrayContaining([aDocument('/a', 2), aDocument('/b', 2)]));
+  rmSync(`${file}.tmp`, { recursive: true });
+  await save(reopened, '/b', undefined);
+  expect(readdirSync(join(folder, 'documents'))).toHaveLength(1);
+  expect(await reopened.load()).toEqual([aDocument('/a', 2)]);
+});
+
+test('a change to several documents whose batch cannot be written changes none', async () => {
+  const { folder } = await folderWithOneDocument();
+  const store = await open(folder);
+  mkdirSync(join(folder, 'documents', 'batch.json.tmp'));
+  await expect(store.save(new Map(['/a', '/b'].map((key) => [key, aDocument(key, 2)])))).rejects.toThrow('EISDIR');
+  expect(await store.load()).toEqual([aDocument('/a')]);
 });

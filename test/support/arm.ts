@@ -27,23 +27,32 @@ export const aCluster = ({ pool = {}, properties = {}, ...top } = {}) => ({
 export const errorOf = ({ body }) => body.error ?? body;
 
 /** A fresh emulator with a stopped clock and the group `demo`. It closes with the test, or by `close`. */
-export async function armClient({ apiVersion: defaultVersion = '2025-10-01', store, ...settings } = {}) {
+export async function armClient({ apiVersion: defaultVersion = '2025-10-01', store, seed, ...settings } = {}) {
   let now = Date.parse('2026-01-01T00:00:00Z');
   const documents = new Map();
   const log = [];
   const engine = await createEngine({
     settings: { pace: 'instant', rules: {}, ...settings },
     now: () => now,
+    seed,
     store: store ?? {
       load: async () => [],
-      save: async (key, document) => void (document ? documents.set(key, document) : documents.delete(key)),
+      save: async (changes) => {
+        for (const [key, document] of changes) {
+          if (document) documents.set(key, document);
+          else documents.delete(key);
+        }
+      },
       close: async () => undefined,
     },
   });
-  const app = createApp({ send: engine.send, servedNames: ['127.0.0.1'], log: (line) => log.push(line) });
+  const app = createApp({ ...engine, servedNames: ['127.0.0.1'], log: (line) => log.push(line) });
   const server = createServer(app).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const close = () => void server.close().closeAllConnections();
+  const close = () => {
+    server.close().closeAllConnections();
+    void engine.close();
+  };
   onTestFinished(close);
 
   /** Takes a path, or a link from a reply. */
@@ -56,6 +65,8 @@ export async function armClient({ apiVersion: defaultVersion = '2025-10-01', sto
 
   const arm = {
     send,
+    /** A request to a control, such as `control('POST', 'faults', {...})`. */
+    control: (method, name, body) => send(method, `/_emulator/${name}`, body, { apiVersion: '' }),
     get: (path, options) => send('GET', path, undefined, options),
     put: (path, body, options) => send('PUT', path, body, options),
     patch: (path, body, options) => send('PATCH', path, body, options),
@@ -72,7 +83,7 @@ export async function armClient({ apiVersion: defaultVersion = '2025-10-01', sto
     log,
     close,
   };
-  await arm.put(GROUP, { location: 'eastus' });
+  if (!seed) await arm.put(GROUP, { location: 'eastus' });
   return arm;
 }
 

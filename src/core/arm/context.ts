@@ -1,9 +1,9 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { JsonObject } from '../json.js';
 import type { Api, ApiVersion } from '../schema/api.js';
-import type { Document } from './document.js';
+import type { Document, OperationError } from './document.js';
 import type { Draft } from './draft.js';
-import type { Target } from './ids.js';
+import type { ResourceId, Target } from './ids.js';
 import type { ArmReply, ArmRequest } from './messages.js';
 import type { ResourceType } from './resource-type.js';
 import type { Settings } from './settings.js';
@@ -19,6 +19,8 @@ export interface World {
   /** The certificate authority that kubeconfigs embed. */
   caPem: string;
   newSecret(): string;
+  /** Asked as each operation begins: the error with which a fault wants it to end. */
+  failOperation?: (id: ResourceId, kind: string, call: Call) => OperationError | undefined;
   /** Set during a what-if, whose changes are thrown away. It is told of each request that a deployment sends. */
   rehearsal?: { record(request: RehearsedRequest, isAccepted: boolean): void };
 }

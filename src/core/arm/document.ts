@@ -1,5 +1,8 @@
 import type { JsonObject } from '../json.js';
 
+/** Of state folders and snapshots. Raise it with any change that an earlier release would misread. See docs/state.md. */
+export const FORMAT = 1;
+
 /** The unit of storage: a top-level resource with its children, extension resources and latest operations. */
 export interface Document {
   /** The lower-cased id of the top-level resource. It holds users' text. */
@@ -40,7 +43,21 @@ export interface Operation {
   /** The as-of date of the request that began it, which also decides how it ends. */
   asOf: string;
   status: 'InProgress' | 'Succeeded' | 'Failed' | 'Canceled';
-  error?: { code: string; message: string };
+  error?: OperationError;
+  /** Set by a fault: the error with which it will end, unless it is canceled first. */
+  failsWith?: OperationError;
   /** What the end of the operation needs to know about its request. */
   input?: JsonObject;
+}
+
+export interface OperationError {
+  code: string;
+  message: string;
+}
+
+/** A document as it may leave the process: without what is kept in memory only. */
+export function withoutMemory(document: Document): Document {
+  if (!Object.values(document.resources).some(({ inMemory }) => inMemory)) return document;
+  const resources = Object.entries(document.resources).map(([key, { inMemory, ...stored }]) => [key, stored] as const);
+  return { ...document, resources: Object.fromEntries(resources) };
 }

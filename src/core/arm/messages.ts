@@ -31,6 +31,8 @@ export interface ArmReply {
   notes?: string[];
   /** Why a rule refused the request. Only `rule` reaches the wire, as the header `x-emulator-rule`. */
   refusal?: RefusalReport;
+  /** The name of the fault that struck the request, or doomed its operation. */
+  fault?: string;
   /** A client asking how an operation is going; kept out of the log. */
   isPoll?: boolean;
 }

@@ -20,7 +20,7 @@ export function setProvisioningState(id: ResourceId, provisioningState: string, 
 
 function durationMs({ seconds }: Transition, { settings: { pace } }: Scene): number {
   if (pace === 'instant') return 0;
-  return Math.round(1000 * (pace === 'real' ? seconds : pace.seconds));
+  return Math.round(1000 * (typeof pace === 'string' ? seconds : pace.seconds));
 }
 
 /** Begins an operation of the lifecycle table. One that the rules let it overtake ends as canceled. */
@@ -35,6 +35,7 @@ export function beginOperation(id: ResourceId, kind: string, call: Call, input?:
   const resource = state.get(id);
   const location = getAt((resource?.body.location ? resource : state.get(parseId(id.documentKey)))?.body, 'location');
   const previousId = state.document(id.documentKey)?.operations.at(-1)?.id ?? '';
+  const failsWith = call.rehearsal ? undefined : call.failOperation?.(id, kind, call);
   const operation: Operation = {
     id: stableGuid({ id: id.id, createdAt: now }, `operation after ${previousId}`),
     resourceId: resource?.id ?? id.id,
@@ -45,6 +46,7 @@ export function beginOperation(id: ResourceId, kind: string, call: Call, input?:
     asOf,
     status: 'InProgress',
     ...(input && { input }),
+    ...(failsWith && { failsWith }),
   };
   state.putOperation(id.documentKey, operation);
   return operation;
@@ -54,7 +56,8 @@ export function beginOperation(id: ResourceId, kind: string, call: Call, input?:
 export function finishOperation(operation: Operation, scene: Scene): void {
   const id = parseId(operation.resourceId);
   const transition = transitionOf(operation, scene);
-  if (operation.error) {
+  const { failsWith: error, ...ended } = operation;
+  if (error) {
     setProvisioningState(id, 'Failed', scene);
   } else if (operation.kind === 'delete') {
     removeResource(id, scene);
@@ -62,8 +65,10 @@ export function finishOperation(operation: Operation, scene: Scene): void {
     if (transition?.during) setProvisioningState(id, 'Succeeded', scene);
     transition?.finish?.(id, operation, scene);
   }
-  // Last, so that it is written last: after a crash, work that spans documents is done again.
-  scene.state.putOperation(id.documentKey, { ...operation, status: operation.error ? 'Failed' : 'Succeeded' });
+  scene.state.putOperation(
+    id.documentKey,
+    error ? { ...ended, status: 'Failed', error } : { ...ended, status: 'Succeeded' },
+  );
 }
 
 export function removeResource(id: ResourceId, scene: Scene): void {

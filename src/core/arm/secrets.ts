@@ -1,6 +1,6 @@
 import { isObject, type Json } from '../json.js';
 
-const MASK = '*******';
+export const MASK = '*******';
 /** A shorter secret counts only where it is the whole text: it would be found inside almost any. */
 const MIN_EMBEDDED_LENGTH = 4;
 

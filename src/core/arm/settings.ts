@@ -6,8 +6,8 @@ export const TENANT_ID = '11111111-1111-4111-8111-111111111111';
 /** The subscription that clients are set up with. Any other GUID works as well. */
 export const DEFAULT_SUBSCRIPTION_ID = '22222222-2222-4222-8222-222222222222';
 
-/** How long an operation takes. `real` is Azure's recorded median for its kind. */
-export type Pace = 'instant' | 'real' | { seconds: number };
+/** How long an operation takes. `real` is Azure's recorded median for its kind; `manual` is that, on a stopped clock. */
+export type Pace = 'instant' | 'real' | 'manual' | { seconds: number };
 
 export interface Settings {
   /** Absent unless the user gave a date: some rules treat a given date and the default differently. */
@@ -25,6 +25,7 @@ export const REGIONAL_QUOTA = 'cores';
 export class SettingError extends Error {}
 
 const FIRST_AS_OF = '2020-03-01';
+const LONGEST_PACE_SECONDS = 1_000_000 * 3600;
 const SECONDS_PER_UNIT: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 };
 
 export function parseAsOf(text: string): string {
@@ -38,16 +39,19 @@ export function parseAsOf(text: string): string {
 }
 
 export function parsePace(text: string): Pace {
-  if (text === 'instant' || text === 'real') return text;
-  const [, amount, unit = ''] = /^(\d{1,6}(?:\.\d+)?)(ms|s|m|h)$/.exec(text) ?? [];
+  if (text === 'instant' || text === 'real' || text === 'manual') return text;
+  const [, amount, unit = ''] = /^(\d{1,10}(?:\.\d+)?)(ms|s|m|h)$/.exec(text) ?? [];
   const secondsPerUnit = SECONDS_PER_UNIT[unit];
-  if (secondsPerUnit === undefined) {
+  if (secondsPerUnit === undefined || Number(amount) * secondsPerUnit > LONGEST_PACE_SECONDS) {
     throw new SettingError(
-      `${JSON.stringify(text)} is not a pace. Use "instant", "real" or a duration such as 500ms, 5s or 2m.`,
+      `${JSON.stringify(text)} is not a pace. Use "instant", "real", "manual" or a duration such as 500ms, 5s or 2m.`,
     );
   }
   return { seconds: Number(amount) * secondsPerUnit };
 }
+
+export const formatPace = (pace: Pace): string =>
+  typeof pace === 'string' ? pace : `${Number(pace.seconds.toFixed(3))}s`;
 
 export function parseQuota(list: string): Record<string, number> {
   const limits = list.split(',').map((item) => {

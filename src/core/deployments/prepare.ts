@@ -1,6 +1,6 @@
+import { callerOf } from '../arm/caller.js';
 import type { Call, Scene } from '../arm/context.js';
 import { ArmFailure, invalidRequestContent, notEmulated } from '../arm/errors.js';
-import { stableGuid } from '../arm/generated.js';
 import { isGroup, parseId, subscriptionOf, type ResourceId } from '../arm/ids.js';
 import type { ArmRequest, Sender } from '../arm/messages.js';
 import { isObject, sameText, type Json, type JsonObject } from '../json.js';
@@ -44,7 +44,7 @@ export function prepare(call: Call): Prepared {
     rootId: target.resource.id,
     rootStartedAt: now,
     depth: -1,
-    deployerId: deployerOf(request),
+    deployerId: callerOf(request).objectId,
     secrets: [],
   };
   const check = {
@@ -69,12 +69,6 @@ function readBody({ body }: ArmRequest): JsonObject {
   const read = readLenientJson(body);
   if (!isObject(read)) throw new ArmFailure(invalidRequestContent('The body is not a JSON object.'));
   return read;
-}
-
-/** The object id in the token. Any text passes as a token, so there may be none. */
-function deployerOf({ headers }: ArmRequest): string {
-  const claims = Buffer.from(headers.authorization?.split('.')[1] ?? '', 'base64url').toString();
-  return /"oid":"([\w-]{36})"/.exec(claims)?.[1] ?? stableGuid({ id: '', createdAt: 0 }, 'deployer');
 }
 
 function targetOf(id: ResourceId): ResourceId {

@@ -1,0 +1,64 @@
+import { CLUSTER_TYPE, nodeCountOf, POOL_TYPE, vmSizeOf } from '../aks/model.js';
+import { nodesOf, scaleSetOf } from '../aks/nodes/nodes.js';
+import { clusterIdOf, clusterOf, storedPools } from '../aks/stored.js';
+import type { Call } from '../arm/context.js';
+import type { OperationError } from '../arm/document.js';
+import { isWithin, type ResourceId } from '../arm/ids.js';
+import { sameText } from '../json.js';
+import type { Fault, OperationFaultName } from './types.js';
+
+// Faults that let an operation begin and then fail it. The wording is AKS's, from the reports that docs/testing.md lists.
+
+/** The pool itself, or all pools of a cluster. */
+const poolsUnder = (id: ResourceId, call: Call) =>
+  storedPools(clusterIdOf(id), call).filter((pool) => isWithin(pool.id.toLowerCase(), id.key));
+
+const coresUnder = (id: ResourceId, call: Call) =>
+  poolsUnder(id, call).reduce(
+    (sum, { body: { properties } }) =>
+      sum + nodeCountOf(properties) * (call.catalog.vmSize(vmSizeOf(properties) ?? '')?.cores ?? 1),
+    0,
+  );
+
+const ERRORS: Record<OperationFaultName, (id: ResourceId, call: Call) => OperationError> = {
+  // As if the cluster's other pools had used the quota up.
+  'quota-exceeded'(id, call) {
+    const required = coresUnder(id, call);
+    const usage = coresUnder(clusterIdOf(id), call) - required;
+    return {
+      code: 'QuotaExceeded',
+      message: `Operation could not be completed as it results in exceeding approved Total Regional Cores quota. Additional details - Deployment Model: Resource Manager, Location: ${clusterOf(id, call).location ?? ''}, Current Limit: ${usage}, Current Usage: ${usage}, Additional Required: ${required}, (Minimum) New Limit Required: ${usage + required}.`,
+    };
+  },
+  'allocation-failed': () => ({
+    code: 'AllocationFailed',
+    message:
+      'Allocation failed. We do not have sufficient capacity for the requested VM size in this region. Read more about improving likelihood of allocation success at http://aka.ms/allocation-guidance',
+  }),
+  // No workloads run, so the pod and its budget are placeholders.
+  'drain-failed'(id, call) {
+    const [pool] = poolsUnder(id, call);
+    const node = pool ? (nodesOf(pool, call)[0]?.name ?? `${scaleSetOf(pool)}000000`) : id.name;
+    return {
+      code: 'UpgradeFailed',
+      message: `Drain node ${node} failed when evicting pod app-0 failed with Too Many Requests error. This is often caused by a restrictive Pod Disruption Budget (PDB) policy. See https://aka.ms/aks/debugdrainfailures. Original error: Cannot evict pod as it would violate the pod's disruption budget.. PDB debug info: default/app-0 blocked by pdb app with 0 unready pods.`,
+    };
+  },
+  'node-bootstrap-failed': () => ({
+    code: 'VMExtensionProvisioningError',
+    message:
+      'Unable to establish outbound connection from agents, please see https://learn.microsoft.com/en-us/troubleshoot/azure/azure-kubernetes/error-code-outboundconnfailvmextensionerror and https://aka.ms/aks-required-ports-and-addresses for more information.',
+  }),
+};
+
+export const isOperationFault = ({ fault = 'custom' }: Fault): boolean => Object.hasOwn(ERRORS, fault);
+
+/** A deletion fails only when the fault asks for DELETE: azurerm would wait for the resource to go until it times out. */
+export const canFail = (fault: Fault, id: ResourceId, kind: string): boolean =>
+  isOperationFault(fault) &&
+  [CLUSTER_TYPE, POOL_TYPE].some((type) => sameText(type, id.type)) &&
+  kind !== 'abort' &&
+  (kind !== 'delete' || fault.method !== undefined);
+
+export const operationError = ({ fault }: Fault, id: ResourceId, call: Call): OperationError =>
+  ERRORS[fault as OperationFaultName](id, call);

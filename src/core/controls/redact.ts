@@ -1,0 +1,51 @@
+import { MASK, textsIn } from '../arm/secrets.js';
+import { isObject, type Json, type JsonObject } from '../json.js';
+
+/** Wider than what the state leaves out: in the journal, masking too much loses nothing. */
+const SECRET_NAME = /(password|secret|token|connectionstring|securevalue|[a-z]key)$/i;
+const PLAIN_TYPE = /^(string|int|bool|array|object)$/i;
+
+const memberOf = (value: Json | undefined, name: string): Json | undefined =>
+  isObject(value) ? Object.entries(value).find(([each]) => each.toLowerCase() === name)?.[1] : undefined;
+
+/** A parameter counts as secure unless its declaration, with all that it refers to, plainly says otherwise. */
+function isPlain(declaration: Json | undefined): boolean {
+  const type = memberOf(declaration, 'type');
+  return typeof type === 'string' && PLAIN_TYPE.test(type) && !/"(secure\w+|\$ref)"/i.test(JSON.stringify(declaration));
+}
+
+/** A request's body with its secrets masked, and the texts of those secrets. */
+export function redact(body: Json): { body: Json | undefined; secrets: string[] } {
+  const secrets: string[] = [];
+  function mask(value: Json | undefined): Json {
+    for (const text of textsIn(value)) secrets.push(text);
+    return MASK;
+  }
+
+  const mapMembers = (object: JsonObject, map: (member: Json | undefined, name: string) => Json | undefined) =>
+    Object.fromEntries(Object.entries(object).map(([name, member]) => [name, map(member, name)]));
+
+  /** Serves both a template's declarations and the values that a deployment gives them. */
+  const parameters = (entries: JsonObject, declarations: Json | undefined) =>
+    mapMembers(entries, (entry, name) => {
+      if (isPlain(memberOf(declarations, name.toLowerCase())) && !SECRET_NAME.test(name)) return walk(entry);
+      if (!isObject(entry)) return mask(entry);
+      return mapMembers(entry, (member, part) =>
+        /^(value|defaultValue|allowedValues)$/i.test(part) ? mask(member) : walk(member),
+      );
+    });
+
+  function walk(value: Json | undefined): Json | undefined {
+    if (Array.isArray(value)) return value.map((item) => walk(item) ?? null);
+    if (!isObject(value)) return value;
+    return mapMembers(value, (member, name) => {
+      if (name.toLowerCase() === 'parameters' && isObject(member)) {
+        const template = memberOf(value, 'resources') === undefined ? memberOf(value, 'template') : value;
+        return parameters(member, memberOf(template, 'parameters'));
+      }
+      return SECRET_NAME.test(name) && member !== null && typeof member !== 'boolean' ? mask(member) : walk(member);
+    });
+  }
+
+  return { body: walk(body), secrets };
+}

@@ -1,0 +1,68 @@
+import { CLUSTER_TYPE, POOL_TYPE } from '../aks/model.js';
+import type { World } from '../arm/context.js';
+import type { Document } from '../arm/document.js';
+import { groupOf, parseId } from '../arm/ids.js';
+import { SettingError } from '../arm/settings.js';
+import { isRunning, MemoryState } from '../arm/state.js';
+import { advance, handle } from '../handle.js';
+import { own, sameText } from '../json.js';
+import { typeOf } from '../registry.js';
+
+export const badSnapshot = (cause: string) => new SettingError(`The snapshot cannot be used: ${cause}`);
+
+/** Throws unless documents of the right shape also make a state that works. It tries them out on a state of its own. */
+export function checkDocuments(documents: readonly Document[], world: World): void {
+  const state = new MemoryState();
+  for (const document of documents) {
+    if (state.document(document.key)) throw badSnapshot(`${JSON.stringify(document.key)} is in it twice.`);
+    state.set(document.key, document);
+  }
+  for (const document of documents) {
+    const fault = misfitIn(document, state, world) ?? failureOnUse(document, state, world);
+    if (fault) throw badSnapshot(`in ${JSON.stringify(document.key)}, ${fault}.`);
+  }
+}
+
+function misfitIn({ key, resources, operations }: Document, state: MemoryState, { api }: World): string | undefined {
+  for (const [resourceKey, { id: text, body }] of Object.entries(resources)) {
+    const id = parseId(text);
+    const named = JSON.stringify(text);
+    if (!id.subscription || id.key !== resourceKey || id.documentKey !== key) return `${named} is not in its place`;
+    const group = groupOf(id)?.key;
+    if (group && !own(state.document(group)?.resources, group)) return `the resource group of ${named} is missing`;
+    if (sameText(parseId(key).type, CLUSTER_TYPE) && !own(resources, key)) return `the cluster of ${named} is missing`;
+    const { schema, type } = typeOf(id.type);
+    if ([CLUSTER_TYPE, POOL_TYPE].includes(type) && !body.properties) return `${named} has no properties`;
+    const wrong =
+      schema &&
+      api
+        .validator(schema)(body)
+        .find(({ keyword }) => keyword === 'type');
+    if (wrong) return `${wrong.instancePath} of ${named} has the wrong type`;
+  }
+  for (const operation of operations) {
+    const id = parseId(operation.resourceId);
+    if (id.documentKey !== key) return `the operation ${JSON.stringify(operation.id)} is not in its place`;
+    if (isRunning(operation) && !(own(resources, id.key) && own(typeOf(id.type).lifecycle, operation.kind))) {
+      return `the running operation ${JSON.stringify(operation.id)} has an unknown resource or kind`;
+    }
+  }
+  return undefined;
+}
+
+/** Reads each resource and ends the first operation, since much that they rely on is in no schema. */
+function failureOnUse(document: Document, state: MemoryState, world: World): string | undefined {
+  const query = `?api-version=${world.api.versions.at(-1) ?? ''}`;
+  for (const { id } of Object.values(document.resources)) {
+    try {
+      const url = id.split('/').map(encodeURIComponent).join('/') + query;
+      handle(state, { method: 'GET', url, headers: { authorization: 'Bearer trial' }, body: '', origin: '' }, world);
+    } catch (error) {
+      return `${JSON.stringify(id)} cannot be read (${String(error)})`;
+    }
+  }
+  const running = new Set(document.operations.filter(isRunning).map(({ id }) => id));
+  const ended = running.size > 0 ? advance(state, document, world).get(document.key)?.operations : [];
+  const broken = ended?.find(({ id, error }) => running.has(id) && error?.code === 'EmulatorError');
+  return broken && `the running operation ${JSON.stringify(broken.id)} cannot be ended`;
+}

@@ -1,0 +1,101 @@
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { Agent } from 'node:https';
+import { join, resolve } from 'node:path';
+import { DEFAULT_SUBSCRIPTION_ID } from './core/arm/settings.js';
+import { createApp } from './http/app.js';
+import { listen } from './http/listen.js';
+import { acceptHttpAndHttps } from './http/protocols.js';
+import { issueToken } from './http/tokens.js';
+import type { Emulator, EmulatorOptions } from './public-types.js';
+import { ensureCertificates } from './runtime/certificates.js';
+import { CLIENT_ID } from './runtime/clients/identity.js';
+import { prepareClients } from './runtime/clients/prepare.js';
+import { applyVariables, DEFAULT_WORKSPACE } from './runtime/clients/variables.js';
+import { openDiskStore } from './runtime/disk-store.js';
+import { createEngine, type Engine, type EngineOptions } from './runtime/engine.js';
+import { makePrivateFolder } from './runtime/files.js';
+import { homeFolder } from './runtime/home.js';
+import { DEFAULT_HOSTNAME, localUrl, LOOPBACK_V4, LOOPBACK_V6, otherHostnames } from './runtime/hostnames.js';
+import { readSeed } from './runtime/seed.js';
+import { changedSettings, DEFAULT_SETTINGS } from './runtime/settings.js';
+
+/** Starts an emulator of its own, by default in memory and on a free port. */
+export async function startEmulator(options: EmulatorOptions = {}): Promise<Emulator> {
+  const { port = 0, host = LOOPBACK_V4, hostnames: names, workspace = DEFAULT_WORKSPACE, ...rest } = options;
+  const { dataDir, seed: seedOrFile, faults, log, ...givenSettings } = rest;
+  const settings = changedSettings(DEFAULT_SETTINGS, givenSettings, 'The options');
+  const seed = typeof seedOrFile === 'string' ? readSeed(seedOrFile) : seedOrFile;
+  const hostnames = otherHostnames(names);
+
+  const home = homeFolder();
+  const defaultPair = await ensureCertificates(home);
+  const namedPairs = await Promise.all(hostnames.map((name) => ensureCertificates(home, name)));
+  const caPem = [defaultPair, ...namedPairs].map(({ ca }) => ca).join('');
+
+  const engine = await openEngine({ settings, seed, faults, caPem }, dataDir);
+  const { send, controls } = engine;
+  const app = createApp({
+    send,
+    controls,
+    log,
+    servedNames: [DEFAULT_HOSTNAME, LOOPBACK_V4, LOOPBACK_V6, ...hostnames],
+  });
+  const listener = await listen(host, port, acceptHttpAndHttps(app, defaultPair, namedPairs)).catch(
+    async (error: unknown) => {
+      await engine.close();
+      throw error;
+    },
+  );
+
+  const url = localUrl(listener.port);
+  // With an agent of its own, an SDK client also ignores the machine's proxy.
+  const agent = new Agent({ ca: defaultPair.ca, keepAlive: true });
+  let profile: string | undefined;
+  let env: Record<string, string> | undefined;
+  let closing: Promise<void> | undefined;
+
+  async function close() {
+    agent.destroy();
+    await listener.close();
+    await engine.close();
+    if (profile) await rm(profile, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  return {
+    url,
+    app,
+    // On first use, because it writes a profile that most emulators never need.
+    get env() {
+      profile ??= newProfileFolder(home);
+      const target = { url, caFile: defaultPair.caFile, profile, workspace };
+      return (env ??= applyVariables(process.env, prepareClients(home, target, process.env)));
+    },
+    credential: {
+      getToken() {
+        const { jwt, expiresAt } = issueToken({ issuer: `${url}/adfs`, audience: url, clientId: CLIENT_ID });
+        return Promise.resolve({ token: jwt, expiresOnTimestamp: 1000 * expiresAt });
+      },
+    },
+    subscriptionId: DEFAULT_SUBSCRIPTION_ID,
+    clientOptions: { endpoint: url, tlsOptions: { ca: defaultPair.ca }, agent },
+    ...controls,
+    close: () => (closing ??= close()),
+  };
+}
+
+async function openEngine(options: EngineOptions, dataDir: string | undefined): Promise<Engine> {
+  const store = dataDir === undefined ? undefined : await openDiskStore(resolve(dataDir));
+  try {
+    return await createEngine({ ...options, store });
+  } catch (error) {
+    await store?.close();
+    throw error;
+  }
+}
+
+function newProfileFolder(home: string): string {
+  const profiles = join(home, 'profiles');
+  makePrivateFolder(profiles);
+  return mkdtempSync(join(profiles, 'run-'));
+}

@@ -1,0 +1,36 @@
+import type { RequestListener } from 'node:http';
+import type { Agent } from 'node:https';
+import type { Controls, EmulatorSettings, Fault, Snapshot } from './core/controls/types.js';
+
+export interface EmulatorOptions extends Partial<EmulatorSettings> {
+  /** Default: a free one. */
+  port?: number;
+  /** An address to listen on besides loopback. */
+  host?: string;
+  /** Names to serve besides localhost. */
+  hostnames?: readonly string[];
+  /** Where to keep state. Default: in memory. */
+  dataDir?: string;
+  /** A snapshot, or the path of a file with one, to start from and to go back to on a reset. */
+  seed?: string | Snapshot;
+  faults?: readonly Fault[];
+  /** The Terraform workspace that `env` selects. */
+  workspace?: string;
+  /** Receives the request log, line by line. */
+  log?: (line: string) => void;
+}
+
+export interface Emulator extends Controls {
+  /** Such as `https://localhost:40123`. The same port speaks plain HTTP. */
+  readonly url: string;
+  /** This process's environment, changed so that a child's Azure clients use this emulator. */
+  readonly env: Record<string, string>;
+  /** For supertest. */
+  readonly app: RequestListener;
+  /** The three arguments of an Azure SDK client in this process. */
+  readonly credential: { getToken: () => Promise<{ token: string; expiresOnTimestamp: number }> };
+  readonly subscriptionId: string;
+  readonly clientOptions: { endpoint: string; tlsOptions: { ca: string }; agent: Agent };
+  /** After it, nothing of the emulator keeps the process alive. */
+  close: () => Promise<void>;
+}

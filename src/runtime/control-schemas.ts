@@ -1,0 +1,27 @@
+import type { ErrorObject } from 'ajv';
+import { SettingError } from '../core/arm/settings.js';
+import { validatorOf } from './validators.js';
+
+/** A snapshot holds whole templates, which may be as deep as ARM allows. */
+const MAX_DEPTH = 256;
+
+const isDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((member) => isDeeperThan(depth - 1, member)));
+
+/** Throws a SettingError unless the value fits that schema of openapi/admin.json. */
+export function checkAgainst(schema: string, value: unknown, subject: string): void {
+  if (isDeeperThan(MAX_DEPTH, value)) throw new SettingError(`${subject} is nested over ${MAX_DEPTH} levels deep.`);
+  const [error] = validatorOf('admin.json', schema)(value);
+  if (error) throw new SettingError(`${subject} cannot be used: ${describe(error)}.`);
+}
+
+function describe({ instancePath, keyword, params, message = '', propertyName }: ErrorObject): string {
+  const place = instancePath ? JSON.stringify(instancePath.slice(1).replaceAll('~1', '/')) : 'it';
+  if (keyword === 'additionalProperties') {
+    return `${place} has the unknown member ${JSON.stringify(params.additionalProperty)}`;
+  }
+  if (keyword === 'enum') return `${place} must be one of ${(params.allowedValues as string[]).join(', ')}`;
+  return `${propertyName === undefined ? '' : 'a name in '}${place} ${message}`;
+}

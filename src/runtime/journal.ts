@@ -1,0 +1,86 @@
+import { codeOf } from '../core/arm/errors.js';
+import type { ArmReply, ArmRequest } from '../core/arm/messages.js';
+import { masked } from '../core/arm/secrets.js';
+import { matchesPath, pathOf } from '../core/controls/path-pattern.js';
+import { redact } from '../core/controls/redact.js';
+import type { RequestFilter, RequestRecord } from '../core/controls/types.js';
+import { sameText, type Json } from '../core/json.js';
+import { readLenientJson, TemplateError } from '../core/templates/index.js';
+
+const MAX_ENTRIES = 1000;
+const MAX_BODY_LENGTH = 256 * 1024;
+const MAX_TOTAL_LENGTH = 8 * 1024 * 1024;
+
+/** A request as it came. Reading and masking its body waits until someone asks, which most never do. */
+interface Entry extends Pick<ArmRequest, 'method' | 'url' | 'body'>, Pick<ArmReply, 'status' | 'refusal' | 'fault'> {
+  id: number;
+  time: number;
+  response: unknown;
+}
+
+/** The latest requests. Old ones make room for new ones. */
+export class Journal {
+  #entries: Entry[] = [];
+  #totalLength = 0;
+  #lastId = 0;
+
+  record({ method, url, body: sent }: ArmRequest, { status, refusal, fault, body: answer }: ArmReply, time: number) {
+    const body = sent.length > MAX_BODY_LENGTH ? '' : sent;
+    // An answer may quote the body, and only a body that is kept tells what to mask in it.
+    const response = status < 400 ? undefined : body === sent ? answer : { code: codeOf(answer) };
+    this.#entries.push({ id: ++this.#lastId, time, method, url, body, status, refusal, fault, response });
+    this.#totalLength += body.length;
+    while (this.#entries.length > MAX_ENTRIES || this.#totalLength > MAX_TOTAL_LENGTH) {
+      this.#totalLength -= this.#entries.shift()?.body.length ?? 0;
+    }
+  }
+
+  /** Ids go on rising, so that a reader who asks for what came `after` one misses nothing. */
+  clear(): void {
+    this.#entries = [];
+    this.#totalLength = 0;
+  }
+
+  find({ method, path = '**', status, rule, fault, after = 0, limit = MAX_ENTRIES }: RequestFilter): RequestRecord[] {
+    return this.#entries
+      .filter(
+        (entry) =>
+          entry.id > after &&
+          sameText(method ?? entry.method, entry.method) &&
+          (status === undefined || status === entry.status) &&
+          (rule === undefined || rule === entry.refusal?.rule) &&
+          (fault === undefined || fault === entry.fault) &&
+          matchesPath(path, entry.url),
+      )
+      .slice(-limit)
+      .map(recordOf);
+  }
+}
+
+function recordOf({ id, time, method, url, body: text, status, refusal, fault, response }: Entry): RequestRecord {
+  const parsed = parse(text);
+  const { body, secrets } = parsed === undefined ? { body: undefined, secrets: [] } : redact(parsed);
+  return {
+    id,
+    time: new Date(time).toISOString(),
+    method,
+    path: pathOf(url),
+    apiVersion: /[?&]api-version=([^&]*)/i.exec(url)?.[1],
+    status,
+    code: codeOf(response),
+    ...refusal,
+    fault,
+    body,
+    response: masked(response, secrets),
+  };
+}
+
+/** Leniently, because az sends deployments that are not quite JSON. */
+function parse(text: string): Json | undefined {
+  try {
+    return text === '' ? undefined : readLenientJson(text);
+  } catch (error) {
+    if (error instanceof TemplateError) return undefined;
+    throw error;
+  }
+}
