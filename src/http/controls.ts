@@ -2,7 +2,7 @@ import { Router, type Request, type RequestHandler } from 'express';
 import { ArmFailure } from '../core/arm/errors.js';
 import type { ArmReply } from '../core/arm/messages.js';
 import { SettingError } from '../core/arm/settings.js';
-import type { Controls, Fault, RequestFilter, Snapshot } from '../core/controls/types.js';
+import type { Controls, RequestFilter, Snapshot } from '../core/controls/types.js';
 import { checkToken } from '../core/front-door.js';
 import { isObject } from '../core/json.js';
 import { checkAgainst } from '../runtime/control-schemas.js';
@@ -43,7 +43,7 @@ const routesOf = (controls: Controls): Record<string, Route> => ({
   },
   '/faults': {
     GET: () => controls.getFaults().then(list),
-    POST: async (request) => ({ ...ok(await controls.addFault(jsonOf(request) as Fault)), status: 201 }),
+    POST: async (request) => ({ ...ok(await controls.addFault(jsonOf(request))), status: 201 }),
     DELETE: () => controls.clearFaults().then(done),
   },
   '/faults/:id': {

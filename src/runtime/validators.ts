@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
 import type { ErrorObject } from 'ajv';
-import type { Ajv2020 } from 'ajv/dist/2020.js';
+
 import { isObject, type JsonObject } from '../core/json.js';
 import { readPackageJson } from './package-files.js';
 
 type SchemaFile = 'aks.schemas.json' | 'admin.json';
 
-const compilers = new Map<SchemaFile, Ajv2020>();
+const compilers = new Map<SchemaFile, ReturnType<typeof createAjv>>();
 
 /** Gives what is wrong with a value, by a schema of `openapi/`. */
 export function validatorOf(file: SchemaFile, schema: string): (value: unknown) => ErrorObject[] {
