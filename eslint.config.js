@@ -8,6 +8,7 @@ const LAYERS = [
   'http',
   'runtime',
   'core/deployments',
+  'core/kube',
   'core/aks',
   'core/neighbours',
   'core/pipeline',

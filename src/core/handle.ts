@@ -13,6 +13,7 @@ import { dueAtOf, isRunning, type Changes, type State } from './arm/state.js';
 import { isDryRun } from './deployments/index.js';
 import { checkAddress, checkToken } from './front-door.js';
 import { sameText } from './json.js';
+import { isKubernetesRequest, serveKubernetes } from './kube/server.js';
 import { checkLocks } from './neighbours/authorization/locks.js';
 import { findRoute, typeOf } from './registry.js';
 import { settingsFor } from './request-settings.js';
@@ -29,10 +30,12 @@ export function handle(state: State, request: ArmRequest, world: World): { reply
   const notes = new Set<string>();
   const scene = sceneOf(state, world, (line) => notes.add(line));
   try {
-    checkToken(request);
+    // A cluster's API has its own tokens.
+    const isForKubernetes = isKubernetesRequest(request);
+    if (!isForKubernetes) checkToken(request);
     scene.settings = settingsFor(request, world);
     scene.asOf = scene.settings.asOf ?? DEFAULT_AS_OF;
-    const reply = route(callOf(request, scene));
+    const reply = isForKubernetes ? serveKubernetes(request, scene) : route(callOf(request, scene));
     const headers = { ...STANDARD_HEADERS, ...contentType(reply.body), ...reply.headers };
     return { reply: { ...reply, headers, notes: [...notes] }, changes: scene.state.changes };
   } catch (failure) {

@@ -1,6 +1,6 @@
 import type { Call } from '../arm/context.js';
 import { ArmFailure, notEmulated } from '../arm/errors.js';
-import { stableDigits } from '../arm/generated.js';
+import { stableDigits, type Seed } from '../arm/generated.js';
 import { parseId } from '../arm/ids.js';
 import type { Handler, Routes } from '../arm/resource-type.js';
 import { findingsOf, refuseIfAny } from '../arm/rule.js';
@@ -19,6 +19,9 @@ type Role = (typeof ROLES)[number];
 /** https://learn.microsoft.com/azure/aks/kubelogin-authentication */
 const KUBELOGIN_SINCE_MINOR = '1.24';
 
+/** What names a cluster in the address of its Kubernetes API. */
+export const serverIdOf = (cluster: Seed): string => stableDigits(cluster, 'server', 12, 16);
+
 function entraSignIn({ properties }: Cluster, { query }: Call): Access['entra'] {
   const { aadProfile, currentKubernetesVersion = '' } = properties;
   if (!aadProfile) return undefined;
@@ -35,7 +38,7 @@ function kubeconfigFor(role: Role, call: Call, namespace?: string): string {
   return kubeconfig({
     cluster: name,
     user: `${role}_${group}_${name}`,
-    server: `${call.request.origin.replace(/^http:/, 'https:')}/k8s/${stableDigits(stored, 'server', 12, 16)}`,
+    server: `${call.request.origin.replace(/^http:/, 'https:')}/k8s/${serverIdOf(stored)}`,
     caPem: call.caPem,
     token: stored.hidden?.[role === 'clusterAdmin' ? 'adminToken' : 'userToken'] as string,
     namespace,

@@ -32,9 +32,18 @@ export function provisionCluster(id: ResourceId, scene: Scene): void {
   keepNodeGroup(id, scene);
 }
 
-function finishClusterWrite(id: ResourceId, _: Operation, scene: Scene): void {
+/**
+ * These give the nodes new disks even if the image stays the same:
+ * https://learn.microsoft.com/azure/aks/certificate-rotation, https://learn.microsoft.com/azure/aks/update-credentials
+ */
+const reimages = ({ kind }: Operation) =>
+  ['upgradeNodeImage', 'rotateCertificates', 'resetServicePrincipal'].includes(kind);
+
+function finishClusterWrite(id: ResourceId, operation: Operation, scene: Scene): void {
   provisionCluster(id, scene);
-  for (const pool of storedPools(id, scene)) settleNodes(parseId(pool.id), scene);
+  for (const poolId of storedPools(id, scene).map((pool) => parseId(pool.id))) {
+    if (!runningOperation(poolId, scene)) settleNodes(poolId, scene, reimages(operation));
+  }
   updatePools(id, scene, (pool) => {
     applyDefaults(pool.body.properties, provisionedPool, pool.body.properties, scene);
     pool.body.properties.eTag = nextETag(pool);
@@ -99,12 +108,12 @@ export const clusterLifecycle = {
   rebalance: { during: 'Updating', seconds: UNMEASURED, finish: finishClusterWrite },
 } satisfies Record<string, Transition>;
 
-function finishPoolWrite(id: ResourceId, _: Operation, scene: Scene): void {
+function finishPoolWrite(id: ResourceId, operation: Operation, scene: Scene): void {
   scene.state.update<PoolResource>(id, (pool) => {
     applyDefaults(pool.body.properties, provisionedPool, pool.body.properties, scene);
     pool.body.properties.eTag = nextETag(pool);
   });
-  settleNodes(id, scene);
+  settleNodes(id, scene, reimages(operation));
   provisionCluster(clusterIdOf(id), scene);
 }
 

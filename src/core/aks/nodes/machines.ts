@@ -1,4 +1,5 @@
-import type { Call } from '../../arm/context.js';
+import type { Call, Scene } from '../../arm/context.js';
+import type { StoredResource } from '../../arm/document.js';
 import { ArmFailure, notEmulated } from '../../arm/errors.js';
 import { stableDigits } from '../../arm/generated.js';
 import { parseId, type ResourceId } from '../../arm/ids.js';
@@ -16,7 +17,8 @@ import { POOL_TYPE, type Pool, type PoolChange, type PoolResource } from '../mod
 import { POOL_PATH } from '../paths.js';
 import { bodyRules } from '../rules/index.js';
 import { asAksSpellsIt, clusterIdOf, clusterOf, nextETag } from '../stored.js';
-import { nodesOf } from './nodes.js';
+import { nodesOf, type ClusterNode } from './nodes.js';
+import { registeredNode, rollOut } from './registration.js';
 
 // The machines of an ordinary pool are derived from its nodes. Those of a Machines-mode pool are sent one by one.
 
@@ -67,8 +69,34 @@ function prepare({ id, createdAt, next }: Change, call: Call): void {
   setAt(next, 'properties.eTag', nextETag({ ...seed, revision: call.state.get(id)?.revision ?? 0 }));
 }
 
-const finish: Transition['finish'] = (id, _, { state }) => {
-  state.update(id, ({ body, createdAt }) => {
+/** What a machine's node takes from it, by the pool's name for it. */
+const NODE_SETTINGS = {
+  ...AS_IN_POOLS,
+  nodeLabels: 'kubernetes.nodeLabels',
+  nodeTaints: 'kubernetes.nodeTaints',
+  nodeInitializationTaints: 'kubernetes.nodeInitializationTaints',
+  scaleSetPriority: 'priority',
+};
+
+const nodeNameOf = ({ body }: StoredResource) => getAt(body, 'properties.kubernetes.nodeName') as string;
+const askedOf = ({ body }: StoredResource): Pool =>
+  Object.fromEntries(Object.entries(NODE_SETTINGS).map(([name, path]) => [name, getAt(body.properties, path)]));
+
+/** The node of a machine, once its creation has ended. */
+function nodeOfMachine(machine: StoredResource): ClusterNode[] {
+  if (getAt(machine.body, 'properties.status.vmState') === undefined) return [];
+  const node = registeredNode(machine, nodeNameOf(machine), askedOf(machine));
+  return [{ ...node, vmSize: node.settings.vmSize, zone: (machine.body.zones as string[] | undefined)?.[0] }];
+}
+
+export const machineNodesOf = (poolId: ResourceId, { state }: Scene): ClusterNode[] =>
+  state.children(poolId, 'machines').flatMap(nodeOfMachine);
+
+const finish: Transition['finish'] = (id, _, scene) => {
+  const machine = scene.state.get(id);
+  if (!machine) return;
+  rollOut(machine, { previous: nodeOfMachine(machine), names: [nodeNameOf(machine)], asked: askedOf(machine) }, scene);
+  scene.state.update(id, ({ body, createdAt }) => {
     const creationTimestamp = new Date(createdAt).toISOString();
     setAt(body, 'properties.status', { creationTimestamp, driftAction: 'Synced', vmState: 'Running' });
   });

@@ -6,6 +6,7 @@ import { getAt } from '../../json.js';
 import { vmGroupsOf, type Cluster, type PoolResource } from '../model.js';
 import { clusterIdOf, nameOf, storedPools } from '../stored.js';
 import { nodeName, resized, scaleSetName, type Roster } from './instances.js';
+import { registeredNode, rollOut, type RegisteredNode } from './registration.js';
 
 type StoredPool = StoredResource<PoolResource>;
 
@@ -18,6 +19,9 @@ export interface Node {
   /** The virtual machine in the node resource group. */
   resourceId: string;
 }
+
+/** A machine of a Machines-mode pool has no address or virtual machine in the emulator. */
+export type ClusterNode = RegisteredNode & Partial<Omit<Node, 'name'>>;
 
 /** The subnet that AKS makes when it is given none. */
 const MANAGED_SUBNET = '10.224.0.0';
@@ -58,13 +62,21 @@ function addressIn(network: string, host: number): string {
   return [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.');
 }
 
-/** Adds and removes nodes until a pool has as many as it asks for. */
-export function settleNodes(poolId: ResourceId, scene: Scene): void {
+export const registeredNodesOf = (pool: StoredPool, scene: Scene): ClusterNode[] =>
+  nodesOf(pool, scene).map((node) => ({ ...node, ...registeredNode(pool, node.name, pool.body.properties) }));
+
+/** Adds and removes nodes until a pool has as many as it asks for, and gives them its settings. */
+export function settleNodes(poolId: ResourceId, scene: Scene, reimage = false): void {
+  const before = scene.state.get<PoolResource>(poolId);
+  if (!before) return;
   const instances = storedPools(clusterIdOf(poolId), scene).flatMap((pool) => rosterOf(pool)?.instances ?? []);
   const hostsInUse = new Set(instances.map(({ host }) => host));
   scene.state.update<PoolResource>(poolId, (pool) => {
     pool.hidden = { ...pool.hidden, roster: resized(rosterOf(pool), pool.body.properties, hostsInUse) };
   });
+  const pool = scene.state.get<PoolResource>(poolId) ?? before;
+  const names = nodesOf(pool, scene).map(({ name }) => name);
+  rollOut(pool, { previous: registeredNodesOf(before, scene), names, asked: pool.body.properties, reimage }, scene);
 }
 
 /** Removes the nodes with these names, and lowers the pool's count with them. */

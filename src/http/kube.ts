@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { raw, type Request, type RequestHandler, type Response } from 'express';
+import type { ArmReply, ArmRequest } from '../core/arm/messages.js';
+import { isKubernetesRequest } from '../core/kube/server.js';
+import { KubeFailure, statusReply } from '../core/kube/status.js';
+import { eventsBetween, WATCH_CONTENT_TYPE, type WatchEvent, type WatchSnapshot } from '../core/kube/watch.js';
+import { errorMessage } from '../runtime/errors.js';
+import type { SendToArm } from './arm.js';
+import { originOf } from './guards.js';
+import { sendReply } from './reply.js';
+
+/** The API server's own limit. */
+const MAX_BODY_BYTES = 3 * 1024 * 1024;
+const WATCH_INTERVAL_MS = 250;
+
+const readBytes: RequestHandler = raw({ type: () => true, limit: MAX_BODY_BYTES });
+
+/**
+ * What the Kubernetes API needs beyond ARM's door: streams for watches, and bodies that are not UTF-8, because
+ * kubectl sends some objects as protobuf. So it goes before the body is read.
+ */
+export const kubeDoor =
+  (send: SendToArm): RequestHandler =>
+  (request, response, next) => {
+    if (!isKubernetesRequest(request)) {
+      next();
+      return;
+    }
+    void readBytes(request, response, (error?: unknown) => {
+      if (error) sendReply(response, unreadable(error));
+      else answer(toCoreRequest(request), response, send).catch(next);
+    });
+  };
+
+function unreadable(error: unknown): ArmReply {
+  const isTooLarge = (error as { status?: number }).status === 413;
+  const [code, reason] = isTooLarge ? [413, 'RequestEntityTooLarge'] : [400, 'BadRequest'];
+  return statusReply(new KubeFailure(code, reason, `the body could not be read: ${errorMessage(error)}`));
+}
+
+function toCoreRequest(request: Request): ArmRequest {
+  const { 'set-cookie': cookies, ...headers } = request.headers;
+  return {
+    method: request.method,
+    url: request.originalUrl,
+    headers: headers as ArmRequest['headers'],
+    body: (request.body as Buffer | undefined)?.toString() ?? '',
+    origin: originOf(request),
+  };
+}
+
+const snapshotIn = ({ headers, body }: ArmReply) =>
+  headers['Content-Type'] === WATCH_CONTENT_TYPE ? (body as WatchSnapshot) : undefined;
+
+async function answer(request: ArmRequest, response: Response, send: SendToArm): Promise<void> {
+  const reply = await send(request);
+  const snapshot = snapshotIn(reply);
+  if (!snapshot) {
+    sendReply(response, reply);
+    return;
+  }
+  response.writeHead(reply.status, reply.headers).flushHeaders();
+  if (request.method === 'GET') await stream(snapshot, response, () => send(request));
+  response.end();
+}
+
+/** Asking again also lets time pass: an operation ends only when a request finds it due. */
+async function stream(first: WatchSnapshot, response: Response, askAgain: () => Promise<ArmReply>): Promise<void> {
+  const write = (events: WatchEvent[]) => {
+    for (const event of events) response.write(`${JSON.stringify(event)}\n`);
+  };
+  const deadline = performance.now() + (first.timeoutSeconds ?? Infinity) * 1000;
+  write(first.opening);
+  for (let { watched } = first; performance.now() < deadline;) {
+    await sleep(WATCH_INTERVAL_MS, undefined, { ref: false });
+    // It ends when the client has gone, the cluster has stopped or gone, or the token has ended.
+    const next = response.destroyed ? undefined : snapshotIn(await askAgain());
+    if (!next) return;
+    write(eventsBetween(watched, next.watched));
+    watched = next.watched;
+  }
+}
