@@ -5,8 +5,7 @@ import { isKubernetesRequest } from '../core/kube/server.js';
 import { KubeFailure, statusReply } from '../core/kube/status.js';
 import { eventsBetween, WATCH_CONTENT_TYPE, type WatchEvent, type WatchSnapshot } from '../core/kube/watch.js';
 import { errorMessage } from '../runtime/errors.js';
-import type { SendToArm } from './arm.js';
-import { originOf } from './guards.js';
+import { toArmRequest, type SendToArm } from './arm.js';
 import { sendReply } from './reply.js';
 
 /** The API server's own limit. */
@@ -38,15 +37,10 @@ function unreadable(error: unknown): ArmReply {
   return statusReply(new KubeFailure(code, reason, `the body could not be read: ${errorMessage(error)}`));
 }
 
+/** Only nodes can be written, so any other body is dropped: a refused Secret must not end up in the journal. */
 function toCoreRequest(request: Request): ArmRequest {
-  const { 'set-cookie': cookies, ...headers } = request.headers;
-  return {
-    method: request.method,
-    url: request.originalUrl,
-    headers: headers as ArmRequest['headers'],
-    body: (request.body as Buffer | undefined)?.toString() ?? '',
-    origin: originOf(request),
-  };
+  const bytes = request.path.includes('/api/v1/nodes/') ? (request.body as Buffer | undefined) : undefined;
+  return { ...toArmRequest(request), body: bytes?.toString() ?? '' };
 }
 
 const snapshotIn = ({ headers, body }: ArmReply) =>

@@ -142,6 +142,19 @@ test('an operation that does not succeed leaves the nodes as they were', async (
   expect(await kube.names('team=b')).toHaveLength(3);
 });
 
+test('a failed upgrade leaves the old version and the edits, until a later PUT recovers it', async () => {
+  const { arm, kube } = await clusterWithKube();
+  await kube.patch((await kube.names())[0], EDIT);
+  const upgrade = aCluster({ properties: { kubernetesVersion: '1.35' }, pool: { orchestratorVersion: '1.35' } });
+  const nodes = async () => (await kube.nodes()).map((node) => [minorOf(node), isEdited(node)]);
+
+  expectSuccess(await arm.post('/_emulator/faults', { fault: 'drain-failed' }, { apiVersion: '' }));
+  expect((await arm.create(CLUSTER, upgrade)).properties.provisioningState).toBe('Failed');
+  expect(await nodes()).toEqual([['v1.34', true]]);
+  await arm.create(CLUSTER, upgrade);
+  expect(await nodes()).toEqual([['v1.35', false]]);
+});
+
 test.each([`${poolPath('system')}/upgradeNodeImageVersion`, `${CLUSTER}/rotateClusterCertificates`])(
   '%s loses edits, and brings back initialization taints',
   async (action) => {

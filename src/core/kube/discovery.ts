@@ -36,6 +36,7 @@ const resourceList = (groupVersion: string): JsonObject => ({
     namespaced: !resource.isClusterWide,
     kind: resource.kind,
     verbs: verbsOf(resource),
+    categories: resource.isWorkload ? ['all'] : undefined,
     shortNames: resource.shortName ? [resource.shortName] : undefined,
   })),
 });

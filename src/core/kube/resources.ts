@@ -12,6 +12,8 @@ export interface Resource {
   kind: string;
   shortName?: string;
   isClusterWide?: boolean;
+  /** Shown by `kubectl get all`. */
+  isWorkload?: boolean;
   /** Absent for a kind that is listed only so that kubectl sends a write of it, and prints the refusal. */
   objects?(call: KubeCall): KubeObject[];
   /** What a field selector may name. Kinds without objects take any. */
@@ -73,6 +75,7 @@ const kind = (apiVersion: string, name: string, rest: Partial<Resource> = {}): R
 });
 
 const none = () => [];
+const workload = { isWorkload: true, objects: none };
 
 export const NODES = kind('v1', 'Node', {
   shortName: 'no',
@@ -92,14 +95,14 @@ export const RESOURCES: Resource[] = [
   }),
   kind('coordination.k8s.io/v1', 'Lease', { objects: leases, fields: METADATA_FIELDS }),
 
-  kind('v1', 'Pod', { shortName: 'po', objects: none }),
+  kind('v1', 'Pod', { shortName: 'po', ...workload }),
   kind('v1', 'Event', { shortName: 'ev', objects: none }),
-  kind('apps/v1', 'DaemonSet', { shortName: 'ds', objects: none }),
-  kind('apps/v1', 'Deployment', { shortName: 'deploy', objects: none }),
-  kind('apps/v1', 'ReplicaSet', { shortName: 'rs', objects: none }),
-  kind('apps/v1', 'StatefulSet', { shortName: 'sts', objects: none }),
-  kind('batch/v1', 'CronJob', { shortName: 'cj', objects: none }),
-  kind('batch/v1', 'Job', { objects: none }),
+  kind('apps/v1', 'DaemonSet', { shortName: 'ds', ...workload }),
+  kind('apps/v1', 'Deployment', { shortName: 'deploy', ...workload }),
+  kind('apps/v1', 'ReplicaSet', { shortName: 'rs', ...workload }),
+  kind('apps/v1', 'StatefulSet', { shortName: 'sts', ...workload }),
+  kind('batch/v1', 'CronJob', { shortName: 'cj', ...workload }),
+  kind('batch/v1', 'Job', workload),
 
   kind('v1', 'ConfigMap', { shortName: 'cm' }),
   kind('v1', 'PersistentVolumeClaim', { shortName: 'pvc' }),
