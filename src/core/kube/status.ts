@@ -19,8 +19,6 @@ export const statusReply = ({ code, reason, message, details }: KubeFailure): Ar
   status: code,
   headers: {},
   body: { kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Failure', message, reason, details, code },
-  // The request log takes an error's code for text, and a Status has a number there.
-  isPoll: true,
 });
 
 export const quoted = (text: string): string => JSON.stringify(text);
