@@ -3,7 +3,10 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
+COPY scripts scripts
 COPY src src
+COPY openapi openapi
+COPY data data
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-slim

@@ -34,10 +34,11 @@ export async function startEmulator(options: EmulatorOptions = {}): Promise<Emul
   const caPem = [defaultPair, ...namedPairs].map(({ ca }) => ca).join('');
 
   const engine = await openEngine({ settings, seed, faults, caPem }, dataDir);
-  const { send, controls } = engine;
+  const { send, controls, overview } = engine;
   const app = createApp({
     send,
     controls,
+    overview,
     log,
     servedNames: [DEFAULT_HOSTNAME, LOOPBACK_V4, LOOPBACK_V6, ...hostnames],
   });

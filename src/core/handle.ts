@@ -72,7 +72,7 @@ export function advance(
   }
 }
 
-function sceneOf(state: State, world: World, note: Scene['note']): Scene {
+export function sceneOf(state: State, world: World, note: Scene['note']): Scene {
   const draft = new Draft(state, (group) => nodeGroupContents(group, scene));
   const scene: Scene = {
     ...world,

@@ -1,5 +1,6 @@
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import type { ArmReply } from '../core/arm/messages.js';
+import type { Overview } from '../core/controls/overview-types.js';
 import type { Controls } from '../core/controls/types.js';
 import { failureOf } from '../runtime/failure.js';
 import { adminRoutes } from './admin.js';
@@ -9,25 +10,28 @@ import { controlRoutes } from './controls.js';
 import { guardRequests } from './guards.js';
 import { loginRoutes } from './login.js';
 import { metadataRoutes } from './metadata.js';
+import { pageRoutes } from './page.js';
 import { failure, sendReply } from './reply.js';
 import { type Log, logRequests } from './request-log.js';
 
 export interface AppOptions {
   send: SendToArm;
   controls: Controls;
+  overview: () => Promise<Overview>;
   /** The names and addresses that may stand in the Host header. */
   servedNames: readonly string[];
   log?: Log;
 }
 
-export function createApp({ send, controls, servedNames, log }: AppOptions): Express {
+export function createApp({ send, controls, overview, servedNames, log }: AppOptions): Express {
   const app = express().disable('x-powered-by').disable('etag');
   if (log) app.use(logRequests(log));
   return app
     .use(guardRequests(servedNames))
     .use(collapseSlashes)
     .use(adminRoutes())
-    .use('/_emulator', controlRoutes(controls))
+    .use(pageRoutes())
+    .use('/_emulator', controlRoutes({ ...controls, overview }))
     .use(readBody)
     .use(metadataRoutes())
     .use(loginRoutes())

@@ -2,6 +2,7 @@ import { Router, type Request, type RequestHandler } from 'express';
 import { ArmFailure } from '../core/arm/errors.js';
 import type { ArmReply } from '../core/arm/messages.js';
 import { SettingError } from '../core/arm/settings.js';
+import type { Overview } from '../core/controls/overview-types.js';
 import type { Controls, RequestFilter, Snapshot } from '../core/controls/types.js';
 import { checkToken } from '../core/front-door.js';
 import { isObject } from '../core/json.js';
@@ -10,13 +11,14 @@ import { toArmRequest } from './arm.js';
 import { bodyOf, readBody, readSnapshotBody } from './body.js';
 import { failure, ok, sendReply } from './reply.js';
 
+type ServedControls = Controls & { overview: () => Promise<Overview> };
 type Method = 'GET' | 'PUT' | 'POST' | 'DELETE';
 type Route = Partial<Record<Method, (request: Request) => Promise<ArmReply>>>;
 
 const done = (): ArmReply => ({ status: 204, headers: {} });
 const list = (value: unknown[]) => ok({ value });
 
-const routesOf = (controls: Controls): Record<string, Route> => ({
+const routesOf = (controls: ServedControls): Record<string, Route> => ({
   '/reset': {
     POST(request) {
       const body = bodyOf(request).trim() === '' ? {} : jsonOf(request);
@@ -28,6 +30,7 @@ const routesOf = (controls: Controls): Record<string, Route> => ({
     GET: () => controls.getState().then(ok),
     PUT: (request) => controls.setState(jsonOf(request) as Snapshot).then(done),
   },
+  '/clusters': { GET: () => controls.overview().then(ok) },
   '/rules': { GET: () => controls.getRules().then(list) },
   '/settings': {
     GET: () => controls.getSettings().then(ok),
@@ -55,7 +58,7 @@ const routesOf = (controls: Controls): Record<string, Route> => ({
 });
 
 /** The controls, to be mounted at /_emulator and described in openapi/admin.json. */
-export function controlRoutes(controls: Controls): Router {
+export function controlRoutes(controls: ServedControls): Router {
   const router = Router().use(requireToken);
   const routes = routesOf(controls);
   for (const [path, route] of Object.entries(routes)) {

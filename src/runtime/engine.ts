@@ -5,6 +5,8 @@ import type { ArmReply, ArmRequest } from '../core/arm/messages.js';
 import type { Settings } from '../core/arm/settings.js';
 import { MemoryState } from '../core/arm/state.js';
 import { canFail, operationError } from '../core/controls/operation-faults.js';
+import type { Overview } from '../core/controls/overview-types.js';
+import { overviewOf } from '../core/controls/overview.js';
 import { faultReply, isRequestFault, strikableTarget } from '../core/controls/request-faults.js';
 import type { ArmedFault, Controls, Fault, Snapshot } from '../core/controls/types.js';
 import { handle } from '../core/handle.js';
@@ -34,6 +36,8 @@ export interface EngineOptions {
 export interface Engine {
   send: (request: ArmRequest) => Promise<ArmReply>;
   controls: Controls;
+  /** What the page draws. It is no request, so it is not journalled and no fault strikes it. */
+  overview: () => Promise<Overview>;
   /** Waits for the requests in flight, then closes the store. */
   close: () => Promise<void>;
 }
@@ -110,6 +114,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
       return reply;
     },
     controls: await startControls({ ledger, current, clock, faults, journal }, options),
+    overview: () => ledger.transact((_state, world) => ({ result: overviewOf(state, world) })),
     close() {
       closing.abort();
       return ledger.close();

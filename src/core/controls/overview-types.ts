@@ -1,0 +1,57 @@
+// What GET /_emulator/clusters gives, as openapi/admin.json also says. The page imports these, so they stand alone.
+
+export interface Overview {
+  /** The emulator's clock. */
+  now: string;
+  /** How many clusters there are, listed or not. */
+  total: number;
+  value: ClusterOverview[];
+}
+
+interface Lifecycle {
+  provisioningState?: string;
+  powerState?: string;
+  operation?: OperationOverview;
+}
+
+export interface ClusterOverview extends Lifecycle {
+  id: string;
+  name: string;
+  location?: string;
+  tags: Record<string, string>;
+  version?: string;
+  pools: PoolOverview[];
+}
+
+export interface PoolOverview extends Lifecycle {
+  name: string;
+  mode?: string;
+  taints: string[];
+  labels: Record<string, string>;
+  version?: string;
+  vmSize?: string;
+  osType?: string;
+  priority?: string;
+  /** How many nodes it asks for. */
+  count: number;
+  /** How many it has, listed or not. */
+  totalNodes: number;
+  nodes: NodeOverview[];
+}
+
+export interface NodeOverview {
+  name: string;
+  version: string;
+  /** As Kubernetes has them, so with those set by kubectl. */
+  taints: string[];
+  cordoned: boolean;
+}
+
+export interface OperationOverview {
+  kind: string;
+  /** What a poll of it says. */
+  status: string;
+  /** From 0 to 1. */
+  progress: number;
+  secondsLeft: number;
+}

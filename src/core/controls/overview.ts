@@ -1,0 +1,99 @@
+import { CLUSTER_TYPE, nodeCountOf, vmSizeOf, type Cluster, type PoolResource } from '../aks/model.js';
+import { machineNodesOf } from '../aks/nodes/machines.js';
+import { nodesOf } from '../aks/nodes/nodes.js';
+import { taintText } from '../aks/nodes/taints.js';
+import { progressOf, statusOf } from '../aks/progress.js';
+import { nameOf, storedPools } from '../aks/stored.js';
+import type { Scene, World } from '../arm/context.js';
+import type { StoredResource } from '../arm/document.js';
+import { parseId } from '../arm/ids.js';
+import { runningOperation } from '../arm/operations.js';
+import { scopeKeyOf, type MemoryState } from '../arm/state.js';
+import { sceneOf } from '../handle.js';
+import { own } from '../json.js';
+import type { NodeObject } from '../kube/model.js';
+import { nodeObjectsOf } from '../kube/nodes.js';
+import type { ClusterOverview, NodeOverview, OperationOverview, Overview, PoolOverview } from './overview-types.js';
+
+// The page asks twice a second, so the answer must stay cheap however much is stored.
+const MAX_CLUSTERS = 200;
+const MAX_NODES_IN_POOL = 100;
+const MAX_NODES = 2000;
+
+const CLUSTER_INFIX = `/providers/${CLUSTER_TYPE.toLowerCase()}/`;
+
+/** The clusters of all subscriptions, oldest first, with their pools, nodes and running operations. */
+export function overviewOf(state: MemoryState, world: World): Overview {
+  const scene = sceneOf(state, world, () => undefined);
+  const clusters = state
+    .documents()
+    .filter(({ key }) => key.startsWith(CLUSTER_INFIX, scopeKeyOf(key).length))
+    .flatMap(({ key, resources }) => own(resources, key) ?? [])
+    .sort((a, b) => a.createdAt - b.createdAt) as StoredResource<Cluster>[];
+  const budget = { nodes: MAX_NODES };
+  return {
+    now: new Date(world.now).toISOString(),
+    total: clusters.length,
+    value: clusters.slice(0, MAX_CLUSTERS).map((cluster) => describeCluster(cluster, scene, budget)),
+  };
+}
+
+interface Budget {
+  nodes: number;
+}
+
+function describeCluster(cluster: StoredResource<Cluster>, scene: Scene, budget: Budget): ClusterOverview {
+  const { location, tags = {}, properties } = cluster.body;
+  return {
+    id: cluster.id,
+    name: nameOf(cluster),
+    location,
+    tags: tags as Record<string, string>,
+    version: properties.currentKubernetesVersion ?? properties.kubernetesVersion,
+    provisioningState: properties.provisioningState,
+    powerState: properties.powerState?.code,
+    operation: describeOperation(cluster, scene),
+    pools: storedPools(parseId(cluster.id), scene).map((pool) => describePool(pool, scene, budget)),
+  };
+}
+
+function describePool(pool: StoredResource<PoolResource>, scene: Scene, budget: Budget): PoolOverview {
+  const { properties } = pool.body;
+  const room = Math.min(MAX_NODES_IN_POOL, budget.nodes);
+  const nodes = room > 0 ? nodeObjectsOf(pool, scene).slice(0, room) : [];
+  budget.nodes -= nodes.length;
+  return {
+    name: nameOf(pool),
+    mode: properties.mode,
+    taints: properties.nodeTaints ?? [],
+    labels: properties.nodeLabels ?? {},
+    version: properties.currentOrchestratorVersion ?? properties.orchestratorVersion,
+    vmSize: vmSizeOf(properties),
+    osType: properties.osType,
+    priority: properties.scaleSetPriority,
+    provisioningState: properties.provisioningState,
+    powerState: properties.powerState?.code,
+    operation: describeOperation(pool, scene),
+    count: nodeCountOf(properties),
+    totalNodes: nodesOf(pool, scene).length + machineNodesOf(parseId(pool.id), scene).length,
+    nodes: nodes.map(describeNode),
+  };
+}
+
+const describeNode = ({ metadata, spec, status }: NodeObject): NodeOverview => ({
+  name: metadata.name,
+  version: status.nodeInfo.kubeletVersion?.replace(/^v/, '') ?? '',
+  taints: (spec.taints ?? []).map(taintText),
+  cordoned: spec.unschedulable === true,
+});
+
+function describeOperation({ id }: { id: string }, scene: Scene): OperationOverview | undefined {
+  const operation = runningOperation(parseId(id), scene);
+  if (!operation) return undefined;
+  return {
+    kind: operation.kind,
+    status: statusOf(operation, scene),
+    progress: progressOf(operation, scene),
+    secondsLeft: (operation.dueAt - scene.now) / 1000,
+  };
+}
