@@ -8,6 +8,7 @@ import { armDoor, type SendToArm } from './arm.js';
 import { readBody } from './body.js';
 import { controlRoutes } from './controls.js';
 import { guardRequests } from './guards.js';
+import { kubeDoor } from './kube.js';
 import { loginRoutes } from './login.js';
 import { metadataRoutes } from './metadata.js';
 import { pageRoutes } from './page.js';
@@ -32,6 +33,7 @@ export function createApp({ send, controls, overview, servedNames, log }: AppOpt
     .use(adminRoutes())
     .use(pageRoutes())
     .use('/_emulator', controlRoutes({ ...controls, overview }))
+    .use(kubeDoor(send))
     .use(readBody)
     .use(metadataRoutes())
     .use(loginRoutes())

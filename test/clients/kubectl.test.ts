@@ -1,6 +1,7 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { launch } from '../cli/processes.js';
 import { temporaryFolder } from '../runtime/temporary-folder.js';
 import {
   azClient,
@@ -78,6 +79,26 @@ kubectlTest("kubectl's taint stays on one node when the pool scales, and an upgr
 
   await az.ok('aks rotate-certs -g demo -n c1 --yes');
   expect(await kubectl.refused('get nodes')).toContain('You must be logged in to the server');
+});
+
+kubectlTest('kubectl watches nodes, waits for a change, and is told why a request fails', async () => {
+  const { az, kubectl } = await clusterFromAz();
+  const watching = launch(KUBECTL!, ['get', 'nodes', '-w'], kubectl.options);
+  const [name] = await watching.prints(/aks-nodepool1-\S+/);
+  const waiting = kubectl.ok(`wait node/${name} --for=jsonpath={.spec.unschedulable}=true --timeout=60s`);
+  expect(await kubectl.refused('wait nodes --all --for=condition=Ready=false --timeout=1s')).toContain('timed out');
+
+  await kubectl.ok(`drain ${name}`);
+  await waiting;
+  await watching.prints(/Ready,SchedulingDisabled/);
+  await az.ok(`aks nodepool add ${POOL} -c 1`);
+  await watching.prints(/aks-apps-\S+ +Ready/);
+  expect(await kubectl.ok('get all')).toBe('');
+  expect(await kubectl.refused('create deployment web --image nginx')).toContain('no workloads run');
+
+  await az.ok('aks stop -g demo -n c1');
+  await watching.ended;
+  expect(await kubectl.refused('get nodes')).toContain('the cluster is stopped');
 });
 
 kubectlAndTerraformTest("Terraform's kube_config leads kubectl to the pool's nodes", async () => {

@@ -178,6 +178,15 @@ test.each([
   expect(kept).toEqual(isRefused ? [name, untouched] : [untouched]);
 });
 
+test('the log and the journal name the reason of a refusal, and keep no Secret', async () => {
+  const { arm, kube } = await clusterWithKube();
+  await kube.send('POST', '/api/v1/namespaces/default/secrets', { stringData: { key: 'hunter2' } });
+  await expect.poll(() => arm.log.at(-1)).toMatch(/405 POST \S+ MethodNotAllowed$/);
+  const { text } = await arm.get('/_emulator/requests?status=405', { apiVersion: '' });
+  expect(text).toContain('"code":"MethodNotAllowed"');
+  expect(text).not.toContain('hunter2');
+});
+
 test('every route in openapi/kubernetes.json answers as described', async () => {
   const document = JSON.parse(readFileSync('openapi/kubernetes.json', 'utf8'));
   const ajv = new Ajv2020({ strict: false }).addSchema(document, 'api');
