@@ -1,8 +1,9 @@
 #!/usr/bin/env node
-import { Command, type Option } from 'commander';
+import { Argument, Command, type Option } from 'commander';
 import { SettingError } from '../core/arm/settings.js';
 import { errorCode, errorMessage, SetupError } from '../runtime/errors.js';
 import { printable } from '../runtime/printable.js';
+import { DEFAULT_STORY, listStories, STORIES, type StoryName } from './demo/stories/index.js';
 import type { EnvFlags } from './env.js';
 import { DEFAULT_PORT, dropUnsetVariables, flag, parsePort, serverFlags, workspaceFlag } from './flags.js';
 import { SHELLS } from './shells.js';
@@ -46,6 +47,14 @@ addCommand('exec', 'Run one command against an emulator of its own.', [
   .passThroughOptions()
   .action(async (name: string, args: string[], _flags, command: Command) =>
     (await import('./exec.js')).exec(command, name, args),
+  );
+
+addCommand('demo', "Show AKS's errors in a guided tour. It needs no client and no server.", [])
+  .addArgument(new Argument('[story]', 'the story to tell').choices(Object.keys(STORIES)).default(DEFAULT_STORY))
+  .option('--step', 'wait for Enter between steps')
+  .addHelpText('after', listStories)
+  .action(async (story: StoryName, flags: { step?: boolean }) =>
+    (await import('./demo/command.js')).demo(story, flags),
   );
 
 addCommand('rules', 'List the rules by which requests are refused.', []).action(async () =>

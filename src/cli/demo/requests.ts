@@ -1,0 +1,80 @@
+import type { JsonObject } from '../../core/json.js';
+import type { ArmRequest, Era, ListNodes, TaintNode } from './story.js';
+
+export const TODAY: Era = { apiVersion: '2025-10-01' };
+
+const LOCATION = 'eastus';
+const AKS = 'Microsoft.ContainerService';
+const ARM_API_VERSION = '2020-06-01';
+const TEMPLATE_SCHEMA = 'https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#';
+const ONE_NODE = { count: 1, vmSize: 'Standard_D2s_v3', type: 'VirtualMachineScaleSets' };
+
+export const createGroup: ArmRequest = {
+  kind: 'arm',
+  method: 'PUT',
+  path: '',
+  apiVersion: ARM_API_VERSION,
+  body: { location: LOCATION },
+};
+
+/** Builds the requests about one cluster. What a story gives is shown, and what is filled in here is not. */
+export function cluster(name: string, era: Era) {
+  const clusterPath = `/providers/${AKS}/managedClusters/${name}`;
+  const poolPath = (pool: string) => `${clusterPath}/agentPools/${pool}`;
+
+  return {
+    put: (pools: JsonObject[], properties: JsonObject = {}): ArmRequest => ({
+      kind: 'arm',
+      ...era,
+      method: 'PUT',
+      path: clusterPath,
+      body: {
+        location: LOCATION,
+        identity: { type: 'SystemAssigned' },
+        properties: {
+          dnsPrefix: name,
+          ...properties,
+          agentPoolProfiles: pools.map((pool) => ({ ...ONE_NODE, ...pool })),
+        },
+      },
+      excerpt: { ...properties, agentPoolProfiles: pools },
+    }),
+
+    putPool: (pool: string, properties: JsonObject): ArmRequest => ({
+      kind: 'arm',
+      ...era,
+      method: 'PUT',
+      path: poolPath(pool),
+      body: { properties: { ...ONE_NODE, ...properties } },
+      excerpt: properties,
+    }),
+
+    deployPool(pool: string, properties: JsonObject): ArmRequest {
+      const resource = { name: `${name}/${pool}`, apiVersion: era.apiVersion };
+      const type = `${AKS}/managedClusters/agentPools`;
+      const resources = [{ type, ...resource, properties: { ...ONE_NODE, ...properties } }];
+      const template = { $schema: TEMPLATE_SCHEMA, contentVersion: '1.0.0.0', resources };
+      return {
+        kind: 'arm',
+        ...era,
+        apiVersion: ARM_API_VERSION,
+        method: 'PUT',
+        path: `/providers/Microsoft.Resources/deployments/${name}-${pool}`,
+        body: { properties: { mode: 'Incremental', template } },
+        excerpt: { ...resource, properties },
+      };
+    },
+
+    deletePool: (pool: string): ArmRequest => ({ kind: 'arm', ...era, method: 'DELETE', path: poolPath(pool) }),
+
+    listNodes: (): ListNodes => ({ kind: 'list-nodes', ...era, clusterPath }),
+
+    taintNode: (pool: string, taint: TaintNode['taint']): TaintNode => ({
+      kind: 'taint-node',
+      ...era,
+      clusterPath,
+      pool,
+      taint,
+    }),
+  };
+}
