@@ -34,6 +34,13 @@ function copyOf(value: Json = null): Json {
   return copy;
 }
 
+/**
+ * `{ ...base, ...members }` for objects whose keys are our own, on the paths of every request. Where a spread gains
+ * members, Node 20 makes a new hidden class each time, which is twenty times slower and slows all that reads it.
+ */
+export const extended = <Base extends object, Members extends object>(base: Base, members: Members): Base & Members =>
+  Object.assign({}, base, members);
+
 export const isEmpty = (value: unknown): boolean =>
   value === undefined || value === '' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
 

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { aksTypes } from '../../src/core/aks/index.js';
 import { Draft } from '../../src/core/arm/draft.js';
 import { parseId } from '../../src/core/arm/ids.js';
@@ -170,4 +170,33 @@ test('many writes to one cluster leave only its latest operations behind', () =>
     return /operations\/([^?]+)/.exec(link)[1];
   });
   expect(ids.filter((id) => state.documentOfOperation(id))).toEqual(ids.slice(-26));
+});
+
+describe('a write does not look through other clusters', () => {
+  const NETWORK = `${GROUP}/providers/Microsoft.Network/virtualNetworks/net`;
+  const inSubnet = (name, count = 1) => aCluster({ pool: { count, vnetSubnetID: `${NETWORK}/subnets/${name}` } });
+
+  function withSubnets() {
+    const core = frozenCore();
+    const subnets = ['a', 'b'].map((name, at) => ({ name, properties: { addressPrefix: `10.1.${at}.0/28` } }));
+    core.send('PUT', NETWORK, { location: 'eastus', properties: { subnets } });
+    return core;
+  }
+
+  test('when it creates, updates or deletes one, also in a subnet', () => {
+    const { state, send } = withSubnets();
+    const listed = vi.spyOn(state, 'documentsIn');
+    const statuses = [inSubnet('a'), inSubnet('a', 2)].map((body) => send('PUT', CLUSTER, body).status);
+    expect([...statuses, send('DELETE', CLUSTER).status, send('GET', CLUSTER).status]).toEqual([201, 200, 202, 404]);
+    expect(listed.mock.calls.filter(([scope]) => !scope.includes('/mc_'))).toEqual([]);
+  });
+
+  test('and still counts those that come to and leave its subnet', () => {
+    const { send } = withSubnets();
+    expect(send('PUT', CLUSTER, inSubnet('a', 8)).status).toBe(201);
+    expect(send('PUT', `${CLUSTER}b`, inSubnet('b', 8)).status).toBe(201);
+    expect(send('PUT', `${CLUSTER}c`, inSubnet('A', 4)).refusal.rule).toBe('subnet-too-small');
+    send('DELETE', CLUSTER);
+    expect(send('PUT', `${CLUSTER}c`, inSubnet('A', 4)).status).toBe(201);
+  });
 });

@@ -2,6 +2,7 @@ import type { Call } from '../arm/context.js';
 import { ArmFailure } from '../arm/errors.js';
 import { defineType, type Change } from '../arm/resource-type.js';
 import { findingsOf } from '../arm/rule.js';
+import { extended } from '../json.js';
 import { applyDefaults, withDefaults } from '../pipeline/defaults.js';
 import { clusterShape, clusterToVersion, poolShape } from './conversions.js';
 import { apiServerDefaults } from './defaults/api-server.js';
@@ -39,16 +40,18 @@ const DEFAULTS = [
   ...autoscalerDefaults,
 ];
 
+const byKey = (cluster: Cluster | undefined) => new Map(poolsOf(cluster).map((pool) => [keyOf(pool), pool]));
+
 /** The changes to the pools that the request lists. */
 function poolChangesOf({ id, sent, next, previous }: Change<Cluster>): PoolChange[] {
-  const [nextPools, previousPools] = [next, previous].map((each) => new Map(poolsOf(each).map((p) => [keyOf(p), p])));
+  const [nextPools, previousPools] = [byKey(next), byKey(previous)];
   return poolsOf(sent).map((pool, index) => ({
     name: pool.name ?? '',
     door: 'cluster',
     path: `properties.agentPoolProfiles[${index}]`,
     sent: pool,
-    next: nextPools?.get(keyOf(pool)) ?? {},
-    previous: previousPools?.get(keyOf(pool)),
+    next: nextPools.get(keyOf(pool)) ?? {},
+    previous: previousPools.get(keyOf(pool)),
     clusterId: id,
     cluster: next,
   }));
@@ -83,7 +86,7 @@ function commit({ id, next }: Change<Cluster>, { state, now }: Call): Cluster {
     if (childId.name !== name || childId.parent?.key !== id.key)
       throw new ArmFailure(invalidValue('agentPoolProfile.name', undefined));
     const stored = state.get(childId) ?? { id: childId.id, createdAt: now, revision: 0 };
-    state.put(childId, { ...stored, revision: stored.revision + 1, body: { properties: pool } });
+    state.put(childId, extended(stored, { revision: stored.revision + 1, body: { properties: pool } }));
   }
   return { ...next, properties };
 }

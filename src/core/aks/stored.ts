@@ -2,6 +2,7 @@ import type { Scene } from '../arm/context.js';
 import type { StoredResource } from '../arm/document.js';
 import { stableGuid } from '../arm/generated.js';
 import { childId, parseId, type ResourceId } from '../arm/ids.js';
+import { extended } from '../json.js';
 import type { Cluster, PoolProfile, PoolResource } from './model.js';
 
 // Each pool is stored once, as a child of its cluster.
@@ -18,7 +19,7 @@ export function withPools({ id, body }: StoredResource<Cluster>, scene: Scene): 
     name: nameOf(pool),
     ...pool.body.properties,
   }));
-  return { ...body, properties: { ...body.properties, agentPoolProfiles } };
+  return { ...body, properties: extended(body.properties, { agentPoolProfiles }) };
 }
 
 /** The cluster that a resource is, or belongs to. */

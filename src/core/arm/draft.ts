@@ -1,7 +1,8 @@
-import { clone, own, type JsonObject } from '../json.js';
+import { clone, own, withAt, type Json, type JsonObject } from '../json.js';
 import type { Document, Operation, StoredResource } from './document.js';
 import { groupOf, isGroup, isWithin, parseId, type ResourceId } from './ids.js';
 import { isRunning, scopeKeyOf, type Changes, type State } from './state.js';
+import type { TermsOf } from './term-index.js';
 
 /** Ended operations that a document keeps. Terraform runs ten at once, and each must still be there to poll. */
 const KEPT_OPERATIONS = 25;
@@ -48,6 +49,12 @@ export class Draft implements State {
   documentOfOperation(operationId: string): Document | undefined {
     const changed = [...this.#changes.values()].find((each) => each?.operations.some(({ id }) => id === operationId));
     return changed ?? this.document(this.#base.documentOfOperation(operationId)?.key ?? '');
+  }
+
+  documentsWith(termsOf: TermsOf, term: string): Document[] {
+    const unchanged = this.#base.documentsWith(termsOf, term).filter(({ key }) => !this.#changes.has(key));
+    const changed = [...this.#changes.values()].filter((each) => each !== undefined);
+    return [...unchanged, ...changed.filter((each) => termsOf(each).has(term))];
   }
 
   /** As they were before this draft's own changes. */
@@ -106,7 +113,10 @@ export class Draft implements State {
 
   put<Body>(id: ResourceId, resource: StoredResource<Body>): void {
     const document = this.document(id.documentKey) ?? { key: id.documentKey, resources: {}, operations: [] };
-    this.#write({ ...document, resources: { ...document.resources, [id.key]: resource as StoredResource } });
+    // Without a prototype it is a hash table. Otherwise each id would cost a hidden class, and slow all writes.
+    const resources = Object.assign(Object.create(null) as Document['resources'], document.resources);
+    resources[id.key] = resource as StoredResource;
+    this.#write({ ...document, resources });
   }
 
   /** Lets `edit` change a copy of a resource, if there is one, and stores that. */
@@ -116,6 +126,13 @@ export class Draft implements State {
     copy.revision += 1;
     edit(copy);
     this.put(id, copy);
+  }
+
+  /** An `update` of one member of the body, which copies only the way to it. */
+  updateAt(id: ResourceId, path: string, value: Json): void {
+    const resource = this.get(id);
+    if (resource)
+      this.put(id, { ...resource, revision: resource.revision + 1, body: withAt(resource.body, path, value) });
   }
 
   /** Removes a resource and all that is under it. Operations that were running on them end as canceled. */

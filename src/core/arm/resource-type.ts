@@ -89,7 +89,7 @@ export interface ResourceType<Body = JsonObject, Prepared = unknown> {
   read?(resource: StoredResource<Body>, scene: Scene): Body;
   /** Spells the model, which now has `id`, `name` and `type`, for one reply, before projection. Changes nothing. */
   present?(model: Body & { id: string; name: string }, call: Call): JsonObject;
-  /** Where it takes addresses, which also keeps those subnets from being deleted. */
+  /** Where it takes addresses, which also keeps those subnets from being deleted. Its own document must name each by its id. */
   subnetUses?(resource: StoredResource<Body>, scene: Scene): SubnetUse[];
   /** What If-Match is compared with; a type without it ignores the header. */
   eTag?(resource: StoredResource<Body>): string | undefined;

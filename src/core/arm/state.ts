@@ -1,5 +1,6 @@
 import { Agenda } from './agenda.js';
 import type { Document, Operation } from './document.js';
+import { TermIndex, type TermsOf } from './term-index.js';
 
 /** A read-only view of all documents. Documents are never changed in place. */
 export interface State {
@@ -7,6 +8,8 @@ export interface State {
   /** The documents directly in a scope: a resource group, or a subscription, whose groups are among them. */
   documentsIn(scopeKey: string): Document[];
   documentOfOperation(operationId: string): Document | undefined;
+  /** The documents that have a term, in no set order. `termsOf` also names the index, so it must be a constant. */
+  documentsWith(termsOf: TermsOf, term: string): Document[];
   /** The keys of the subscriptions that hold a resource, such as `/subscriptions/{guid}`. */
   subscriptionKeys(): string[];
 }
@@ -36,6 +39,8 @@ export class MemoryState implements State {
   readonly #keysByScope = new Map<string, Set<string>>();
   readonly #keyByOperation = new Map<string, string>();
   readonly #agenda = new Agenda<Document>();
+  /** Each is built when it is first asked, so that writes pay only for those in use. */
+  readonly #indexes = new Map<TermsOf, TermIndex>();
 
   document(key: string): Document | undefined {
     return this.#documents.get(key);
@@ -51,6 +56,12 @@ export class MemoryState implements State {
 
   documentOfOperation(operationId: string): Document | undefined {
     return this.#documents.get(this.#keyByOperation.get(operationId) ?? '');
+  }
+
+  documentsWith(termsOf: TermsOf, term: string): Document[] {
+    const index = this.#indexes.get(termsOf) ?? new TermIndex(termsOf, this.#documents.values());
+    this.#indexes.set(termsOf, index);
+    return index.keysWith(term).flatMap((key) => this.#documents.get(key) ?? []);
   }
 
   subscriptionKeys(): string[] {
@@ -70,6 +81,7 @@ export class MemoryState implements State {
     else this.#documents.delete(key);
     if (!before || !document) this.#indexScope(key, document !== undefined);
     this.#indexOperations(key, before?.operations ?? [], document?.operations ?? []);
+    for (const index of this.#indexes.values()) index.set(key, document);
 
     const wasDueAt = before && dueAtOf(before);
     if (before && wasDueAt !== undefined) this.#agenda.remove(before, wasDueAt);

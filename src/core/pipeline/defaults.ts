@@ -71,14 +71,15 @@ export function withDefaults<Subject>(
   );
 }
 
+const both = <Subject>(first: Default<Subject>['when'], second: Default<Subject>['when']): Default<Subject>['when'] =>
+  first && second ? (subject, scene) => first(subject, scene) && second(subject, scene) : (first ?? second);
+
 /** Puts rows under a common path, and perhaps a common condition. */
 export const under = <Subject>(prefix: string, rows: Default<Subject>[], condition?: Default<Subject>['when']) =>
   rows.map((row): Default<Subject> => ({
     ...row,
     path: prefix ? `${prefix}.${row.path}` : row.path,
-    when: condition
-      ? (subject, scene) => condition(subject, scene) && (!row.when || row.when(subject, scene))
-      : row.when,
+    when: both(condition, row.when),
   }));
 
 /** Removes a property that AKS takes but does not keep. */

@@ -3,7 +3,7 @@ import type { ResourceId } from '../../arm/ids.js';
 import type { Rule, Step } from '../../arm/rule.js';
 import { deleteAt, NETWORK, putNetwork, putRouteTable, ROUTE_TABLE, ROUTED, subnetId } from './examples.js';
 import { subnetsRoutedBy } from './model.js';
-import { usesOf } from './uses.js';
+import { firstUseOf } from './uses.js';
 
 const ARTICLES = 'https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes';
 
@@ -42,7 +42,7 @@ export const subnetInUse: Rule<ResourceId> = {
     accepted: { setup: withUsedSubnet, request: deleteAt(`${NETWORK}/subnets/spare`) },
   },
   check(id, call) {
-    const [use] = usesOf(id, call);
+    const use = firstUseOf(id, call);
     if (!use) return;
     const message = `Subnet ${id.name} is in use by ${use.userId} and cannot be deleted. In order to delete the subnet, delete all the resources within the subnet. See aka.ms/deletesubnet.`;
     return providerError(400, 'InUseSubnetCannotBeDeleted', message, { details: [] });

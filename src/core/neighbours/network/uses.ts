@@ -1,13 +1,36 @@
 import type { Scene } from '../../arm/context.js';
+import type { StoredResource } from '../../arm/document.js';
 import { parseId, subscriptionOf, type ResourceId } from '../../arm/ids.js';
 import type { SubnetUse } from '../../arm/resource-type.js';
+import type { TermsOf } from '../../arm/term-index.js';
+import { own, sameText, type Json } from '../../json.js';
 
-/** What stands in a subnet. It asks every resource of the subscription, so call it only where the answer matters. */
-export const usesOf = (subnetId: ResourceId, scene: Scene, except?: ResourceId): SubnetUse[] =>
-  scene.state
-    .resourcesIn(subscriptionOf(subnetId))
-    .flatMap((resource) => {
-      const { key, type } = parseId(resource.id);
-      return key === except?.key ? [] : (scene.typeOf(type).subnetUses?.(resource, scene) ?? []);
-    })
+const subnetsNamedIn: TermsOf = ({ resources }) => {
+  const keys = new Set<string>();
+  function visit(value: Json | undefined): void {
+    if (typeof value === 'object' && value) Object.values(value).forEach(visit);
+    else if (typeof value === 'string' && /\/subnets\//i.test(value)) keys.add(parseId(value).key);
+  }
+  for (const { body } of Object.values(resources)) visit(body);
+  return keys;
+};
+
+const usesAmong = (resources: StoredResource[], subnetId: ResourceId, scene: Scene): SubnetUse[] =>
+  resources
+    .flatMap((resource) => scene.typeOf(parseId(resource.id).type).subnetUses?.(resource, scene) ?? [])
     .filter(({ subnetKey }) => subnetKey === subnetId.key);
+
+/** What its subscription has standing in a subnet, in no set order. */
+export function usesOf(subnetId: ResourceId, scene: Scene, except?: ResourceId): SubnetUse[] {
+  const candidates = scene.state
+    .documentsWith(subnetsNamedIn, subnetId.key)
+    .filter(({ key }) => key !== except?.key && sameText(parseId(key).subscription, subnetId.subscription))
+    .flatMap(({ key, resources }) => own(resources, key) ?? []);
+  return usesAmong(candidates, subnetId, scene);
+}
+
+/** The use that a refusal names: the first as the subscription lists its resources. Only a subnet in use costs that search. */
+export function firstUseOf(subnetId: ResourceId, scene: Scene): SubnetUse | undefined {
+  if (usesOf(subnetId, scene).length === 0) return undefined;
+  return usesAmong(scene.state.resourcesIn(subscriptionOf(subnetId)), subnetId, scene)[0];
+}
