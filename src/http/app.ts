@@ -1,4 +1,4 @@
-import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
+import express, { Router, type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import type { ArmReply } from '../core/arm/messages.js';
 import type { Overview } from '../core/controls/overview-types.js';
 import type { Controls } from '../core/controls/types.js';
@@ -27,23 +27,30 @@ export interface AppOptions {
 export function createApp({ send, controls, overview, servedNames, log }: AppOptions): Express {
   const app = express().disable('x-powered-by').disable('etag');
   if (log) app.use(logRequests(log));
-  return app
-    .use(guardRequests(servedNames))
-    .use(collapseSlashes)
+  const otherRoutes = Router()
     .use(adminRoutes())
     .use(pageRoutes())
     .use('/_emulator', controlRoutes({ ...controls, overview }))
     .use(kubeDoor(send))
     .use(readBody)
     .use(metadataRoutes())
-    .use(loginRoutes())
-    .use(armDoor(send))
-    .use(answerFailure);
+    .use(loginRoutes());
+  return (
+    app
+      .use(guardRequests(servedNames))
+      .use(collapseSlashes)
+      // Nearly every request is for a subscription, and each router that it passed would cost a turn of the event loop.
+      .use((request, response, next) =>
+        (request.url.startsWith('/subscriptions/') ? readBody : otherRoutes)(request, response, next),
+      )
+      .use(armDoor(send))
+      .use(answerFailure)
+  );
 }
 
 /** Clients join an endpoint that ends in a slash to a path that begins with one. */
 const collapseSlashes: RequestHandler = (request, _response, next) => {
-  request.url = request.url.replace(/^[^?]*/, (path) => path.replace(/\/{2,}/g, '/'));
+  if (request.url.includes('//')) request.url = request.url.replace(/^[^?]*/, (path) => path.replace(/\/{2,}/g, '/'));
   next();
 };
 

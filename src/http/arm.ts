@@ -13,12 +13,11 @@ export const armDoor =
     sendReply(response, await send(toArmRequest(request)));
 
 export function toArmRequest(request: Request): ArmRequest {
-  // Node joins repeated headers into one string, except this one, which no request should carry.
-  const { 'set-cookie': cookies, ...headers } = request.headers;
   return {
     method: request.method,
     url: request.originalUrl,
-    headers: headers as ArmRequest['headers'],
+    // Node joins repeated headers into one string, except Set-Cookie, which nothing reads.
+    headers: request.headers as ArmRequest['headers'],
     body: bodyOf(request),
     origin: originOf(request),
   };

@@ -2,7 +2,8 @@ import type { Request, RequestHandler } from 'express';
 import { failure, sendReply } from './reply.js';
 
 /** How the client reached the emulator. Safe to put in links once `guardRequests` has passed the request. */
-export const originOf = (request: Request) => `${request.protocol}://${request.headers.host?.toLowerCase() ?? ''}`;
+export const originOf = (request: Request) =>
+  `${'encrypted' in request.socket ? 'https' : 'http'}://${request.headers.host?.toLowerCase() ?? ''}`;
 
 /**
  * Keeps web pages out. Host stops a page whose own name was made to resolve to this machine; Origin stops one

@@ -1,6 +1,7 @@
-import { createServer as createHttpServer, type RequestListener } from 'node:http';
+import { createServer as createHttpServer, IncomingMessage, ServerResponse } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import type { Socket } from 'node:net';
+import type { Express } from 'express';
 import type { CertificatePair } from '../runtime/certificates.js';
 
 /** The first byte of a TLS handshake. No HTTP method starts with it. */
@@ -8,12 +9,12 @@ const TLS_HANDSHAKE = 0x16;
 
 /** Serves HTTPS and plain HTTP on the same connections. A client that asks for a named pair's host gets that pair. */
 export function acceptHttpAndHttps(
-  app: RequestListener,
+  app: Express,
   defaultPair: CertificatePair,
   namedPairs: readonly CertificatePair[],
 ): (socket: Socket) => void {
   // Closing an idle connection races with a client that is about to reuse it.
-  const options = { keepAliveTimeout: 0 };
+  const options = { keepAliveTimeout: 0, ...classesFor(app) };
   const plain = createHttpServer(options, app);
   const secure = createHttpsServer({ ...options, cert: defaultPair.cert, key: defaultPair.key }, app);
   for (const { hostname, cert, key } of namedPairs) secure.addContext(hostname, { cert, key });
@@ -30,4 +31,16 @@ export function acceptHttpAndHttps(
       }
     });
   };
+}
+
+/**
+ * Express gives each request and response another prototype, which costs more than all else that it does. Made from
+ * these classes, they have it from the start.
+ */
+function classesFor(app: Express) {
+  class AppRequest extends IncomingMessage {}
+  class AppResponse<Incoming extends IncomingMessage> extends ServerResponse<Incoming> {}
+  app.request = Object.setPrototypeOf(AppRequest.prototype, app.request) as Express['request'];
+  app.response = Object.setPrototypeOf(AppResponse.prototype, app.response) as Express['response'];
+  return { IncomingMessage: AppRequest, ServerResponse: AppResponse };
 }
