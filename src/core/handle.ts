@@ -12,8 +12,9 @@ import { DEFAULT_AS_OF } from './arm/settings.js';
 import { dueAtOf, isRunning, type Changes, type State } from './arm/state.js';
 import { isDryRun } from './deployments/index.js';
 import { checkAddress, checkToken } from './front-door.js';
-import { sameText } from './json.js';
+import { extended, sameText } from './json.js';
 import { isKubernetesRequest, serveKubernetes } from './kube/server.js';
+import { memoByText } from './memo.js';
 import { checkLocks } from './neighbours/authorization/locks.js';
 import { findRoute, typeOf } from './registry.js';
 import { settingsFor } from './request-settings.js';
@@ -24,6 +25,7 @@ const STANDARD_HEADERS = {
   Expires: '-1',
   'X-Content-Type-Options': 'nosniff',
 };
+const JSON_HEADERS = { ...STANDARD_HEADERS, 'Content-Type': 'application/json; charset=utf-8' };
 
 /** Answers one request. It changes nothing itself: the caller applies `changes`, which a refusal leaves empty. */
 export function handle(state: State, request: ArmRequest, world: World): { reply: ArmReply; changes: Changes } {
@@ -36,8 +38,8 @@ export function handle(state: State, request: ArmRequest, world: World): { reply
     scene.settings = settingsFor(request, world);
     scene.asOf = scene.settings.asOf ?? DEFAULT_AS_OF;
     const reply = isForKubernetes ? serveKubernetes(request, scene) : route(callOf(request, scene));
-    const headers = { ...STANDARD_HEADERS, ...contentType(reply.body), ...reply.headers };
-    return { reply: { ...reply, headers, notes: [...notes] }, changes: scene.state.changes };
+    const headers = extended(headersFor(reply.body), reply.headers ?? {});
+    return { reply: extended(reply, { headers, notes: [...notes] }), changes: scene.state.changes };
   } catch (failure) {
     if (!(failure instanceof ArmFailure)) throw failure;
     return { reply: refusal(failure, request, scene.asOf), changes: new Map() };
@@ -74,24 +76,28 @@ export function advance(
 
 export function sceneOf(state: State, world: World, note: Scene['note']): Scene {
   const draft = new Draft(state, (group) => nodeGroupContents(group, scene));
-  const scene: Scene = {
-    ...world,
+  const scene: Scene = extended(world, {
     asOf: world.settings.asOf ?? DEFAULT_AS_OF,
     state: draft,
     typeOf,
     note,
     door: { handle, advance },
-  };
+  });
   return scene;
 }
 
+const parseQuery = memoByText(
+  (text): Call['query'] => new Map([...new URLSearchParams(text)].map(([name, value]) => [name.toLowerCase(), value])),
+);
+
 function callOf(request: ArmRequest, scene: Scene): Call {
   const [path = '', ...rest] = request.url.split('?');
-  const query = new Map([...new URLSearchParams(rest.join('?'))].map(([name, value]) => [name.toLowerCase(), value]));
+  const query = parseQuery(rest.join('?'));
   const name = query.get('api-version')?.toLowerCase() ?? '';
   const target = parsePath(path);
   const aksVersion = sameText(target.namespace, AKS) ? scene.api.version(name) : undefined;
-  return { ...scene, request, target, query, version: aksVersion ?? { name, servedAs: name, kind: 'published' } };
+  const version = aksVersion ?? { name, servedAs: name, kind: 'published' as const };
+  return extended(scene, { request, target, query, version });
 }
 
 function route(call: Call) {
@@ -112,14 +118,12 @@ function route(call: Call) {
   return handler(call);
 }
 
-const contentType = (body: unknown): Record<string, string> =>
-  body === undefined ? {} : { 'Content-Type': 'application/json; charset=utf-8' };
+const headersFor = (body: unknown): Record<string, string> => (body === undefined ? STANDARD_HEADERS : JSON_HEADERS);
 
 function refusal({ error, report }: ArmFailure, { origin }: ArmRequest, asOf: string): ArmReply {
   const body = errorBody(error, asOf);
   const headers = {
-    ...STANDARD_HEADERS,
-    ...contentType(body),
+    ...JSON_HEADERS,
     ...(error.from === 'gateway' && { 'x-ms-failure-cause': 'gateway' }),
     ...(error.status === 401 && {
       'WWW-Authenticate': `Bearer authorization_uri="${origin}/adfs", error="invalid_token"`,

@@ -17,6 +17,8 @@ import { clusterIdOf, clusterOf, nextETag, storedPools, updatePools } from './st
 
 // Durations are the medians of recorded operations. Which move a state allows is in rules/states.ts.
 
+const PROVISIONED = [...autoscalerDefaults, ...provisionedNetwork, ...provisionedFeatures];
+
 /** Adds what AKS shows only once a cluster's operation has ended. */
 export function provisionCluster(id: ResourceId, scene: Scene): void {
   const pools = poolsOf(clusterOf(id, scene));
@@ -24,7 +26,7 @@ export function provisionCluster(id: ResourceId, scene: Scene): void {
     const cluster = resource.body;
     const subject = { id: parseId(resource.id), seed: resource, cluster };
     cluster.properties.agentPoolProfiles = pools;
-    applyDefaults(cluster, [...autoscalerDefaults, ...provisionedNetwork, ...provisionedFeatures], subject, scene);
+    applyDefaults(cluster, PROVISIONED, subject, scene);
     provisionIdentities(subject, scene);
     delete cluster.properties.agentPoolProfiles;
     cluster.eTag = nextETag(resource);
@@ -156,12 +158,14 @@ export const poolLifecycle = {
 
 /** A cluster's operation shows on all its pools, except one that has an operation of its own. */
 export function setClusterProvisioningState(id: ResourceId, provisioningState: string, scene: Scene): void {
-  scene.state.update<Cluster>(id, ({ body }) => {
-    body.properties.provisioningState = provisioningState;
-  });
-  updatePools(id, scene, (pool) => {
-    if (!runningOperation(parseId(pool.id), scene)) pool.body.properties.provisioningState = provisioningState;
-  });
+  const show = (on: ResourceId, value: string | undefined) =>
+    scene.state.updateAt(on, 'properties.provisioningState', value);
+  show(id, provisioningState);
+  for (const pool of storedPools(id, scene)) {
+    const poolId = parseId(pool.id);
+    // It counts as a write either way: later eTags are derived from that count.
+    show(poolId, runningOperation(poolId, scene) ? pool.body.properties.provisioningState : provisioningState);
+  }
 }
 
 /** AKS links to its operations with an api-version of its own choice. */

@@ -114,7 +114,8 @@ export class Draft implements State {
   put<Body>(id: ResourceId, resource: StoredResource<Body>): void {
     const document = this.document(id.documentKey) ?? { key: id.documentKey, resources: {}, operations: [] };
     // Without a prototype it is a hash table. Otherwise each id would cost a hidden class, and slow all writes.
-    const resources = Object.assign(Object.create(null) as Document['resources'], document.resources);
+    const resources = Object.create(null) as Document['resources'];
+    for (const key in document.resources) resources[key] = document.resources[key] as StoredResource;
     resources[id.key] = resource as StoredResource;
     this.#write({ ...document, resources });
   }
@@ -129,7 +130,7 @@ export class Draft implements State {
   }
 
   /** An `update` of one member of the body, which copies only the way to it. */
-  updateAt(id: ResourceId, path: string, value: Json): void {
+  updateAt(id: ResourceId, path: string, value: Json | undefined): void {
     const resource = this.get(id);
     if (resource)
       this.put(id, { ...resource, revision: resource.revision + 1, body: withAt(resource.body, path, value) });

@@ -1,4 +1,4 @@
-import { getAt, setAt, type JsonObject } from '../json.js';
+import { getAt, type JsonObject } from '../json.js';
 import type { Call, Scene } from './context.js';
 import type { Operation } from './document.js';
 import { stableGuid } from './generated.js';
@@ -15,7 +15,7 @@ export const transitionOf = ({ resourceId, kind }: Pick<Operation, 'resourceId' 
 export function setProvisioningState(id: ResourceId, provisioningState: string, scene: Scene): void {
   const type = scene.typeOf(id.type);
   if (type.setProvisioningState) type.setProvisioningState(id, provisioningState, scene);
-  else scene.state.update(id, ({ body }) => setAt(body, 'properties.provisioningState', provisioningState));
+  else scene.state.updateAt(id, 'properties.provisioningState', provisioningState);
 }
 
 function durationMs({ seconds }: Transition, { settings: { pace } }: Scene): number {
@@ -84,9 +84,9 @@ export function operationHeaders(operation: Operation, call: Call, withResult: b
     result: `/subscriptions/${id.subscription}/operationresults/${operation.id}?api-version=${call.version.name}`,
   };
   const { origin } = call.request;
-  return {
-    ...(status && { 'Azure-AsyncOperation': origin + status }),
-    ...((withResult || !status) && { Location: origin + result }),
-    'Retry-After': '0',
-  };
+  const headers: Record<string, string> = {};
+  if (status) headers['Azure-AsyncOperation'] = origin + status;
+  if (withResult || !status) headers.Location = origin + result;
+  headers['Retry-After'] = '0';
+  return headers;
 }

@@ -43,7 +43,8 @@ export function nodesOf(pool: StoredPool, { state }: Scene): Node[] {
     getAt(subnet, 'properties.addressPrefix') ?? getAt(subnet, 'properties.addressPrefixes') ?? '',
   );
   const network = /\d+(\.\d+){3}/.exec(range)?.[0] ?? MANAGED_SUBNET;
-  const [hash, scaleSet] = [hashOf(pool), scaleSetOf(pool)];
+  const hash = hashOf(pool);
+  const scaleSet = scaleSetName(id.name, properties, hash);
 
   return (rosterOf(pool)?.instances ?? []).map((instance) => {
     const { number, host, size = vmSize } = instance;
@@ -71,12 +72,16 @@ export function settleNodes(poolId: ResourceId, scene: Scene, reimage = false): 
   if (!before) return;
   const instances = storedPools(clusterIdOf(poolId), scene).flatMap((pool) => rosterOf(pool)?.instances ?? []);
   const hostsInUse = new Set(instances.map(({ host }) => host));
-  scene.state.update<PoolResource>(poolId, (pool) => {
-    pool.hidden = { ...pool.hidden, roster: resized(rosterOf(pool), pool.body.properties, hostsInUse) };
-  });
-  const pool = scene.state.get<PoolResource>(poolId) ?? before;
-  const names = nodesOf(pool, scene).map(({ name }) => name);
-  rollOut(pool, { previous: registeredNodesOf(before, scene), names, asked: pool.body.properties, reimage }, scene);
+  const asked = before.body.properties;
+  const roster = resized(rosterOf(before), asked, hostsInUse);
+  const pool = { ...before, revision: before.revision + 1, hidden: { ...before.hidden, roster } };
+  scene.state.put(poolId, pool);
+
+  const hash = hashOf(pool);
+  const namesIn = (each?: Roster) =>
+    (each?.instances ?? []).map((instance) => nodeName(nameOf(pool), asked, hash, instance));
+  const previous = namesIn(rosterOf(before)).map((name) => registeredNode(before, name, asked));
+  rollOut(pool, { previous, names: namesIn(roster), asked, reimage }, scene);
 }
 
 /** Removes the nodes with these names, and lowers the pool's count with them. */
