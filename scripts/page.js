@@ -1,5 +1,6 @@
 import { fileURLToPath, URL } from 'node:url';
 import { build } from 'esbuild';
+import { writeSearchIndex } from './page-search-index.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
@@ -16,4 +17,5 @@ export async function buildPage() {
     target: ['chrome123', 'firefox120', 'safari17.5'],
     logLevel: 'warning',
   });
+  await writeSearchIndex(ROOT);
 }

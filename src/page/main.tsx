@@ -1,3 +1,4 @@
 import { render } from 'preact';
+import { App } from './app.js';
 
-render(<h1>aks-emulator</h1>, document.body);
+render(<App />, document.body.appendChild(document.createElement('div')));

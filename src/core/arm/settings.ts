@@ -24,7 +24,7 @@ export const REGIONAL_QUOTA = 'cores';
 /** A setting that cannot be used. The message is one line that names the cause. */
 export class SettingError extends Error {}
 
-const FIRST_AS_OF = '2020-03-01';
+export const FIRST_AS_OF = '2020-03-01';
 const LONGEST_PACE_SECONDS = 1_000_000 * 3600;
 const SECONDS_PER_UNIT: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 };
 

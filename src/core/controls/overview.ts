@@ -22,14 +22,15 @@ const MAX_NODES = 2000;
 
 const CLUSTER_INFIX = `/providers/${CLUSTER_TYPE.toLowerCase()}/`;
 
-/** The clusters of all subscriptions, oldest first, with their pools, nodes and running operations. */
+/** The clusters of all subscriptions, newest first, with their pools, nodes and running operations. */
 export function overviewOf(state: MemoryState, world: World): Overview {
   const scene = sceneOf(state, world, () => undefined);
   const clusters = state
     .documents()
     .filter(({ key }) => key.startsWith(CLUSTER_INFIX, scopeKeyOf(key).length))
     .flatMap(({ key, resources }) => own(resources, key) ?? [])
-    .sort((a, b) => a.createdAt - b.createdAt) as StoredResource<Cluster>[];
+    .sort((a, b) => a.createdAt - b.createdAt)
+    .reverse() as StoredResource<Cluster>[];
   const budget = { nodes: MAX_NODES };
   return {
     now: new Date(world.now).toISOString(),

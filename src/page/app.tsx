@@ -1,0 +1,51 @@
+import { ResetButton } from './controls/reset-button.js';
+import { SettingsBar } from './controls/settings-bar.js';
+import { ThemeButton } from './controls/theme-button.js';
+import { Gallery } from './gallery/gallery.js';
+import { LiveView } from './live/live-view.js';
+import { LIVE_LINK, ruleLink, useRoute } from './route.js';
+import { useEmulator } from './use-emulator.js';
+
+export function App() {
+  const { view, ruleId } = useRoute();
+  const { seen, isLost, act, problem, dismissProblem } = useEmulator();
+  return (
+    <div class={isLost ? 'app lost' : 'app'}>
+      <header>
+        <div class="masthead">
+          <h1>
+            <img src="/_emulator/page/icon.svg" alt="" />
+            aks-emulator
+          </h1>
+          <nav aria-label="Views">
+            <a href={LIVE_LINK} aria-current={view === 'live' ? 'page' : undefined}>
+              Live
+            </a>
+            <a href={ruleLink()} aria-current={view === 'gallery' ? 'page' : undefined}>
+              Error gallery
+            </a>
+          </nav>
+          <span class="address">{location.host}</span>
+          <ThemeButton />
+          <ResetButton act={act} />
+        </div>
+        {seen && <SettingsBar seen={seen} act={act} />}
+        {isLost && (
+          <p class="banner" role="alert">
+            <span>
+              <strong>The emulator does not answer at {location.host}.</strong> This is its last known state. The page
+              catches up when it is back.
+            </span>
+          </p>
+        )}
+        {problem && !isLost && (
+          <p class="banner" role="alert">
+            <span>{problem}</span>
+            <button onClick={dismissProblem}>Dismiss</button>
+          </p>
+        )}
+      </header>
+      {seen && (view === 'live' ? <LiveView seen={seen} act={act} /> : <Gallery seen={seen} ruleId={ruleId} />)}
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { useRef } from 'preact/hooks';
+import { api } from '../api.js';
+import type { Act } from '../use-emulator.js';
+
+export function ResetButton({ act }: { act: Act }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const close = () => dialog.current?.close();
+  function reset() {
+    close();
+    act(() => api.reset());
+  }
+  return (
+    <>
+      <button onClick={() => dialog.current?.showModal()}>Reset…</button>
+      <dialog ref={dialog} aria-labelledby="reset-title">
+        <h2 id="reset-title">Reset the emulator?</h2>
+        <p>
+          Every resource is deleted, also from the state folder, and the list of requests is emptied. A seed, the
+          settings and the faults go back to how the emulator started.
+        </p>
+        <div class="actions">
+          <button onClick={close}>Cancel</button>
+          <button class="danger" onClick={reset}>
+            Reset everything
+          </button>
+        </div>
+      </dialog>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ComponentChild } from 'preact';
+import { useState } from 'preact/hooks';
+import type { RuleDescription } from '../../core/controls/types.js';
+import { inEmulatorShell, portOf } from '../shared/shell.js';
+import { Snippet } from '../shared/snippet.js';
+import { coreRuleOf, type ClientForm } from './core-rules.js';
+import { curlScript } from './curl.js';
+import type { Variant } from './verdict.js';
+
+const Form = ({ note, configuration, commands }: ClientForm) => (
+  <>
+    {note && <p>{note}</p>}
+    {configuration && <Snippet label="main.tf, in an empty folder" text={configuration} />}
+    {commands && <Snippet label="Commands" text={inEmulatorShell(portOf(location), commands)} />}
+  </>
+);
+
+/** The example for other clients than this page. */
+export function Commands({ rule, edits }: { rule: RuleDescription; edits: Partial<Record<Variant, string>> }) {
+  const [chosen, setChosen] = useState('curl');
+  const core = coreRuleOf(rule.id);
+  const curl = (variant: Variant) => (
+    <Snippet label="Commands" text={curlScript(rule.examples[variant], location.host, edits[variant])} />
+  );
+  const forms: Record<string, () => ComponentChild> = {
+    curl: () => curl('refused'),
+    'curl, the fix': () => curl('accepted'),
+    ...(core && { az: () => <Form {...core.az} />, Terraform: () => <Form {...core.terraform} /> }),
+  };
+  return (
+    <section class="commands" aria-labelledby="commands-title">
+      <div class="commands-head">
+        <h3 id="commands-title">From a shell</h3>
+        <div class="segments" role="radiogroup" aria-label="Client">
+          {Object.keys(forms).map((name) => (
+            <label key={name}>
+              <input type="radio" name="client" checked={name === chosen} onChange={() => setChosen(name)} />
+              {name}
+            </label>
+          ))}
+        </div>
+      </div>
+      {forms[chosen]?.()}
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+import type { RuleExample } from '../../core/controls/types.js';
+import { exampleGroupIn, HEADERS, scriptOf, type ArmCall } from '../shared/arm-call.js';
+import { quote } from '../shared/shell.js';
+
+/** Not one of the gallery's scratch subscriptions, so that the live view shows the requests. */
+const SUBSCRIPTION = 'c0c0c0c0-0000-4000-8000-000000000000';
+const GROUP = exampleGroupIn(SUBSCRIPTION);
+
+const headerFlags = (headers: Record<string, string>) =>
+  Object.entries(headers).map(([name, value]) => `-H ${quote(`${name}: ${value}`)}`);
+
+/** `--data-raw`, because `-d` reads a file if an edited body begins with @. */
+function commandOf({ method, url, headers, body }: ArmCall, output: string): string {
+  const lines = [
+    `arm -X ${method} "$group"${quote(url.slice(GROUP.length))}`,
+    [output, ...headerFlags(headers)].join(' '),
+    ...(body === undefined ? [] : [`--data-raw ${quote(body)}`]),
+  ];
+  return lines.join(' \\\n  ');
+}
+
+/**
+ * Sets an example up, sends its request, prints the answer and tidies up. It uses plain HTTP, which needs no
+ * certificate, and has no comments, which zsh does not take at a prompt.
+ */
+export function curlScript(example: RuleExample, host: string, editedBody?: string): string {
+  const { setup, request } = scriptOf(example, SUBSCRIPTION, editedBody);
+  const reset = JSON.stringify({ subscriptionId: SUBSCRIPTION });
+  return [
+    `arm() { curl -sSg --noproxy '*' ${headerFlags(HEADERS).join(' ')} "$@"; }`,
+    `group=${quote(`http://${host}${GROUP}`)}`,
+    [
+      ...setup.map((call) => commandOf(call, '-f -o /dev/null')),
+      commandOf(request, `-w '\\nHTTP %{http_code}\\n'`),
+    ].join(' &&\n'),
+    `arm ${quote(`http://${host}/_emulator/reset`)} --data-raw ${quote(reset)}`,
+  ].join('\n');
+}

@@ -1,0 +1,97 @@
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { RuleDescription } from '../../core/controls/types.js';
+import { AnswerView } from '../shared/answer-view.js';
+import { isJson, locateChange, locateProperty } from '../shared/json-text.js';
+import { PropertyNote } from '../shared/property-note.js';
+import { messageOf } from '../shared/words.js';
+import { BodyEditor } from './body-editor.js';
+import { runExample } from './run.js';
+import { bodyTextOf, Steps } from './steps.js';
+import { surpriseOf, type Outcome, type Variant } from './verdict.js';
+
+interface Props {
+  rule: RuleDescription;
+  variant: Variant;
+  editedBody?: string;
+  onEdit: (body?: string) => void;
+  onOffence?: (property?: string) => void;
+  /** The property that this example gets right. */
+  mended?: string;
+}
+
+interface Result {
+  sentText: string;
+  outcome?: Outcome;
+  failure?: string;
+}
+
+const WORDS = { refused: { title: 'The mistake', run: 'Run' }, accepted: { title: 'The fix', run: 'Run the fix' } };
+
+export function ExampleCard({ rule, variant, editedBody, onEdit, onOffence, mended }: Props) {
+  const example = rule.examples[variant];
+  const original = bodyTextOf(example.request);
+  const text = editedBody ?? original;
+  const [result, setResult] = useState<Result>();
+  const [isRunning, setRunning] = useState(false);
+  const answer = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (result) answer.current?.scrollIntoView({ block: 'nearest' });
+  }, [result]);
+
+  async function run() {
+    if (isRunning) return;
+    setRunning(true);
+    try {
+      const outcome = await runExample(example, editedBody);
+      setResult({ sentText: text, outcome });
+      if (outcome.rule === rule.id) onOffence?.(outcome.property);
+    } catch (error) {
+      setResult({ sentText: text, failure: messageOf(error) });
+    }
+    setRunning(false);
+  }
+
+  const outcome = result?.outcome;
+  const isStale = result !== undefined && result.sentText !== text;
+  const offending = isStale || outcome?.failedSetup ? undefined : outcome?.property;
+  const mendedSpan = mended ? locateChange(bodyTextOf(rule.examples.refused.request), text, mended) : undefined;
+  const span = offending ? locateProperty(text, offending) : mendedSpan;
+  const notice = result?.failure ?? (outcome && surpriseOf(outcome, rule.id, variant));
+  return (
+    <section class="example card" aria-label={WORDS[variant].title}>
+      <div class="example-head">
+        <h3>{WORDS[variant].title}</h3>
+        {editedBody !== undefined && (
+          <button class="quiet" onClick={() => onEdit(undefined)}>
+            Undo edits
+          </button>
+        )}
+        <button class="primary" aria-disabled={isRunning} onClick={() => void run()}>
+          {WORDS[variant].run}
+        </button>
+      </div>
+      <Steps example={example} mistake={variant === 'accepted' ? rule.examples.refused : undefined} />
+      {original && (
+        <BodyEditor
+          text={text}
+          span={span}
+          tone={offending ? 'bad' : 'good'}
+          onEdit={(next) => onEdit(next === original ? undefined : next)}
+          onSubmit={() => void run()}
+        />
+      )}
+      {original && !isJson(text) && <p class="muted small">This is not valid JSON. It is sent as it is.</p>}
+      {!result && variant === 'refused' && (
+        <p class="muted small">
+          Run sends this to the emulator’s API, in a scratch subscription. {original && 'You can edit the body first.'}
+        </p>
+      )}
+      <div ref={answer} class={isStale || isRunning ? 'result stale' : 'result'} aria-live="polite">
+        {notice && <p class="notice">{notice}</p>}
+        {outcome && <AnswerView {...outcome.answer} />}
+        {offending && !span && <PropertyNote property={offending} isMarked={false} />}
+        {isStale && <p class="small">This answered the body as it was before. Run it again.</p>}
+      </div>
+    </section>
+  );
+}

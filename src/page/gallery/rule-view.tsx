@@ -1,0 +1,37 @@
+import { useState } from 'preact/hooks';
+import type { RuleDescription } from '../../core/controls/types.js';
+import { Breakable } from '../shared/breakable.js';
+import { RuleFacts } from '../shared/rule-facts.js';
+import { Commands } from './commands.js';
+import { ExampleCard } from './example-card.js';
+import type { Variant } from './verdict.js';
+
+type Edits = Partial<Record<Variant, string>>;
+
+export function RuleView({ rule }: { rule: RuleDescription }) {
+  const [edits, setEdits] = useState<Edits>({});
+  // Once the rule has named the offending property, the fix shows its own value of it.
+  const [offending, setOffending] = useState<string>();
+  const card = (variant: Variant) => ({
+    rule,
+    variant,
+    editedBody: edits[variant],
+    onEdit: (body?: string) => setEdits({ ...edits, [variant]: body }),
+  });
+  return (
+    <article class="rule" aria-labelledby="rule-title">
+      <div class="rule-head">
+        <h2 id="rule-title">
+          <Breakable text={rule.code} />
+        </h2>
+        <code class="muted">{rule.id}</code>
+      </div>
+      <RuleFacts rule={rule} />
+      <div class="examples">
+        <ExampleCard {...card('refused')} onOffence={setOffending} />
+        <ExampleCard {...card('accepted')} mended={offending} />
+      </div>
+      <Commands rule={rule} edits={edits} />
+    </article>
+  );
+}

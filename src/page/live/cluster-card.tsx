@@ -1,0 +1,31 @@
+import { DEFAULT_SUBSCRIPTION_ID } from '../../core/arm/settings.js';
+import type { ClusterOverview } from '../../core/controls/overview-types.js';
+import { groupNameOf, subscriptionOf } from '../shared/paths.js';
+import { Pairs } from './chips.js';
+import { PoolRow } from './pool-row.js';
+import { Progress, StateBadge, stateOf } from './state.js';
+
+export function ClusterCard({ cluster }: { cluster: ClusterOverview }) {
+  const { id, name, location, version, tags, operation, pools } = cluster;
+  const subscription = subscriptionOf(id);
+  const facts = [
+    groupNameOf(id),
+    location,
+    version && `Kubernetes ${version}`,
+    subscription !== DEFAULT_SUBSCRIPTION_ID && subscription,
+  ];
+  return (
+    <article class="cluster card" aria-label={`Cluster ${name}`}>
+      <div class="cluster-head">
+        <h3>{name}</h3>
+        <span class="muted">{facts.filter(Boolean).join(' · ')}</span>
+        <StateBadge state={stateOf(cluster)} />
+      </div>
+      <Pairs kind="tag" pairs={tags} />
+      {operation && <Progress name={name} operation={operation} />}
+      {pools.map((pool) => (
+        <PoolRow key={pool.name} pool={pool} cluster={cluster} />
+      ))}
+    </article>
+  );
+}

@@ -1,0 +1,36 @@
+import { useState } from 'preact/hooks';
+import { counted } from '../shared/words.js';
+import type { Act, Seen } from '../use-emulator.js';
+import { ClusterCard } from './cluster-card.js';
+import { keyOf } from './journal.js';
+import { RequestList } from './request-list.js';
+import { sendSample } from './sample.js';
+import { Welcome } from './welcome.js';
+
+export function LiveView({ seen, act }: { seen: Seen; act: Act }) {
+  const { clusters, unlistedClusters, requests, rules } = seen;
+  const [openKey, setOpenKey] = useState<string>();
+  const showSample = () =>
+    act(async () => {
+      const last = await sendSample();
+      setOpenKey(last && keyOf(last));
+    });
+  return (
+    <main class="live">
+      <section class="pane" aria-labelledby="clusters-title">
+        <div class="pane-head">
+          <h2 id="clusters-title">Clusters</h2>
+          {clusters.length > 0 && <span class="muted">{clusters.length + unlistedClusters}</span>}
+        </div>
+        <div class="pane-body" tabIndex={clusters.length > 0 ? 0 : undefined}>
+          {clusters.length === 0 && <Welcome onSample={showSample} />}
+          {clusters.map((cluster) => (
+            <ClusterCard key={cluster.id} cluster={cluster} />
+          ))}
+          {unlistedClusters > 0 && <p class="muted">Not shown: {counted(unlistedClusters, 'older cluster')}.</p>}
+        </div>
+      </section>
+      <RequestList requests={requests} rules={rules} openKey={openKey} onOpen={setOpenKey} />
+    </main>
+  );
+}

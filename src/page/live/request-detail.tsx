@@ -1,0 +1,44 @@
+import type { RequestRecord, RuleDescription } from '../../core/controls/types.js';
+import { ruleLink } from '../route.js';
+import { AnswerView } from '../shared/answer-view.js';
+import { formatJson, locateProperty } from '../shared/json-text.js';
+import { JsonView } from '../shared/json-view.js';
+import { PropertyNote } from '../shared/property-note.js';
+import { RuleFacts } from '../shared/rule-facts.js';
+
+const RuleLink = ({ id }: { id: string }) => <a href={ruleLink(id)}>{id}</a>;
+
+export function RequestDetail({ request, rules }: { request: RequestRecord; rules: RuleDescription[] }) {
+  const { path, apiVersion, status, body, response, property, fault, alsoBreaks = [] } = request;
+  const rule = rules.find(({ id }) => id === request.rule);
+  const text = body === undefined ? '' : formatJson(body);
+  const span = property ? locateProperty(text, property) : undefined;
+  return (
+    <div class="request-detail">
+      {status >= 400 && <AnswerView status={status} body={response} />}
+      {fault && (
+        <p class="notice">
+          The fault <code>{fault}</code> {status >= 400 ? 'gave this answer.' : 'struck this request or its operation.'}
+        </p>
+      )}
+      {property && <PropertyNote property={property} isMarked={span !== undefined} />}
+      {text && <JsonView label="Request body" text={text} span={span} />}
+      {rule && (
+        <RuleFacts rule={rule}>
+          <dt>Rule</dt>
+          <dd class="links">
+            <RuleLink id={rule.id} />
+            {alsoBreaks.length > 0 && <span class="muted">It also breaks</span>}
+            {alsoBreaks.map((id) => (
+              <RuleLink key={id} id={id} />
+            ))}
+          </dd>
+        </RuleFacts>
+      )}
+      <details open={!rule && !text}>
+        <summary>Full path</summary>
+        <code class="full-path">{apiVersion ? `${path}?api-version=${apiVersion}` : path}</code>
+      </details>
+    </div>
+  );
+}

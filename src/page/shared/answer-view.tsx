@@ -1,0 +1,26 @@
+import type { Answer } from '../api.js';
+import { errorOf } from './answers.js';
+import { Breakable } from './breakable.js';
+import { formatJson } from './json-text.js';
+import { JsonView } from './json-view.js';
+
+const STATUS_NAMES: Record<number, string> = { 200: 'OK', 201: 'Created', 202: 'Accepted', 204: 'No Content' };
+
+export function AnswerView({ status, body }: Answer) {
+  const isError = status >= 400;
+  const { code, message } = isError ? errorOf(body) : { code: STATUS_NAMES[status], message: undefined };
+  return (
+    <div class={`answer ${isError ? 'bad' : 'good'}`}>
+      <p class="answer-code">
+        {status} <Breakable text={code ?? ''} />
+      </p>
+      {message && <p class="answer-message">{message}</p>}
+      {body !== undefined && (
+        <details>
+          <summary>Whole response</summary>
+          <JsonView label="Response body" text={formatJson(body)} />
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import type { Span } from './json-text.js';
+
+/** A span over several lines takes them whole, as one band: marked line by line it looks ragged. */
+function wholeLines(text: string, [start, end]: Span): Span {
+  return [text.lastIndexOf('\n', start) + 1, text.indexOf('\n', end) + 1 || text.length];
+}
+
+export function Marked({ text, span }: { text: string; span?: Span }) {
+  if (!span) return <>{text}</>;
+  const isBand = text.slice(...span).includes('\n');
+  const [start, end] = isBand ? wholeLines(text, span) : span;
+  return (
+    <>
+      {text.slice(0, start)}
+      <mark class={isBand ? 'band' : undefined}>{text.slice(start, end)}</mark>
+      {text.slice(end)}
+    </>
+  );
+}

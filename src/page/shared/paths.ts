@@ -1,0 +1,11 @@
+/** A path without what nearly all share: the subscription, the group of a resource, and its provider. */
+export function shortPath(path: string): string {
+  const own = path
+    .replace(/^.*\/providers\/[^/]+\/(?=.)/i, '')
+    .replace(/^\/+subscriptions\/[^/]+\/(?=.)/i, '')
+    .replace(/^.*\/(?=apis?\/)/, '');
+  return own.replace(/\?.*/, '');
+}
+
+export const groupNameOf = (id: string) => /\/resourceGroups\/([^/]+)/i.exec(id)?.[1];
+export const subscriptionOf = (id: string) => /^\/subscriptions\/([^/]+)/i.exec(id)?.[1];

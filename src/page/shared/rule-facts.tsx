@@ -1,0 +1,44 @@
+import type { ComponentChildren } from 'preact';
+import { describeDates, describeEvidence } from '../../core/arm/rule-text.js';
+import type { RuleDescription } from '../../core/controls/types.js';
+
+function sourceName(url: string): string {
+  const [, repository, number] = /^https:\/\/github\.com\/([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)/.exec(url) ?? [];
+  if (repository && number) return `${repository}#${number}`;
+  const [host = '', ...segments] = url.replace(/^https:\/\/|\/?([?#].*)?$/g, '').split('/');
+  return [host === 'github.com' ? segments.slice(0, 2).join('/') : host, ...segments.slice(-1)].join(': ');
+}
+
+const Source = ({ url }: { url: string }) =>
+  url.startsWith('https://') ? (
+    <a href={url} target="_blank" rel="noreferrer">
+      {sourceName(url)}
+    </a>
+  ) : (
+    <span>{url}</span>
+  );
+
+/** Why a rule refuses, the way round it, and how we know. Children are further rows. */
+export function RuleFacts({ rule, children }: { rule: RuleDescription; children?: ComponentChildren }) {
+  const dates = describeDates(rule);
+  return (
+    <dl class="facts">
+      <dt>Why</dt>
+      <dd>{rule.cause}</dd>
+      <dt>Fix</dt>
+      <dd>{rule.fix}</dd>
+      <dt>Source</dt>
+      <dd>
+        <span class="links">
+          {rule.sources.map((url) => (
+            <Source key={url} url={url} />
+          ))}
+        </span>
+        <span class="muted small">
+          {describeEvidence(rule)} {dates !== 'always' && `In force ${dates}.`}
+        </span>
+      </dd>
+      {children}
+    </dl>
+  );
+}

@@ -1,0 +1,13 @@
+/** One word for sh, whatever it holds. */
+export const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+const DEFAULT_PORT = '8443';
+
+export const portOf = ({ port, protocol }: Pick<URL, 'port' | 'protocol'>) =>
+  port || (protocol === 'https:' ? '443' : '80');
+
+/** Commands for az or Terraform. None runs unless the shell points at the emulator: they would reach real Azure. */
+export function inEmulatorShell(port: string, commands: string[]): string {
+  const flag = port === DEFAULT_PORT ? '' : ` --port ${port}`;
+  return [`eval "$(aks-emulator env${flag} || echo false)"`, ...commands].join(' &&\n');
+}
