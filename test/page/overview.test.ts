@@ -57,19 +57,21 @@ test('reading it is not logged or journalled, and uses up no fault', async () =>
 
 test('it lists the newest 200 clusters, 100 nodes of a pool and 2,000 in all, and counts the rest', async () => {
   const arm = await armClient();
-  await arm.create(CLUSTER, aCluster({ pool: { count: 101 } }));
+  await arm.create(CLUSTER, aCluster({ pool: { count: 10 } }));
   // Copies in a snapshot are much quicker than 200 requests.
   const snapshot = (await arm.control('GET', 'state')).body;
   const original = JSON.stringify(snapshot.documents.find(({ key }) => key === CLUSTER.toLowerCase()));
-  for (let number = 2; number <= 201; number += 1) {
+  for (let number = 2; number <= 200; number += 1) {
     const copy = JSON.parse(original.replace(/(?<=managedClusters\/)c1/gi, `c${number}`));
     snapshot.documents.push({ ...copy, operations: [] });
   }
   expectSuccess(await arm.control('PUT', 'state', snapshot));
+  arm.advanceSeconds(1);
+  await arm.create(`${CLUSTER}-big`, aCluster({ pool: { count: 101 } }));
 
   const { total, value } = await overviewOf(arm);
-  expect([total, value.length, value[0].name]).toEqual([201, 200, 'c201']);
+  expect([total, value.length, value[0].name]).toEqual([201, 200, 'c1-big']);
   const pools = value.map((cluster) => cluster.pools[0]);
-  expect(pools.map(({ nodes }) => nodes.length)).toEqual([...Array(20).fill(100), ...Array(180).fill(0)]);
-  expect(new Set(pools.map(({ totalNodes }) => totalNodes))).toEqual(new Set([101]));
+  expect(pools.map(({ nodes }) => nodes.length)).toEqual([100, ...Array(190).fill(10), ...Array(9).fill(0)]);
+  expect(pools.map(({ totalNodes }) => totalNodes)).toEqual([101, ...Array(199).fill(10)]);
 });

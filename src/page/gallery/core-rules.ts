@@ -21,26 +21,18 @@ const azCluster = (group: string) => [
 const azPool = (verb: string, group: string, flags: string) =>
   `az aks nodepool ${verb} -g ${group} --cluster-name c1 ${flags}`;
 
-const terraformPool = (group: string, mode: string) => `terraform {
-  required_providers {
-    azurerm = {
-      source  = "registry.terraform.io/hashicorp/azurerm"
-      version = "~> 4.67"
-    }
-  }
-}
-
-provider "azurerm" {
-  features {}
+/** The pool comes first, because it is what the rule is about. */
+const terraformPool = (group: string, mode: string) => `resource "azurerm_kubernetes_cluster_node_pool" "apps" {
+  name                  = "apps"
+  kubernetes_cluster_id = azurerm_kubernetes_cluster.c1.id
+  vm_size               = "Standard_D2s_v3"
+  node_count            = 1
+  mode                  = "${mode}"
+  node_taints           = [var.taint]
 }
 
 variable "taint" {
   default = "team=a:NoSchedule"
-}
-
-resource "azurerm_resource_group" "demo" {
-  name     = "${group}"
-  location = "eastus"
 }
 
 resource "azurerm_kubernetes_cluster" "c1" {
@@ -64,13 +56,22 @@ resource "azurerm_kubernetes_cluster" "c1" {
   }
 }
 
-resource "azurerm_kubernetes_cluster_node_pool" "apps" {
-  name                  = "apps"
-  kubernetes_cluster_id = azurerm_kubernetes_cluster.c1.id
-  vm_size               = "Standard_D2s_v3"
-  node_count            = 1
-  mode                  = "${mode}"
-  node_taints           = [var.taint]
+resource "azurerm_resource_group" "demo" {
+  name     = "${group}"
+  location = "eastus"
+}
+
+provider "azurerm" {
+  features {}
+}
+
+terraform {
+  required_providers {
+    azurerm = {
+      source  = "registry.terraform.io/hashicorp/azurerm"
+      version = "~> 4.67"
+    }
+  }
 }`;
 
 const NEEDS_SWITCH =

@@ -7,8 +7,11 @@ type Searchable = Pick<RuleDescription, 'id' | 'code' | 'cause' | 'fix'>;
 
 /** A longer query is taken for a pasted error, in which most words are the client's or the user's. */
 const MAX_TYPED_WORDS = 5;
-/** The share of a rule's message that a pasted error must have, unless it has the code. */
+/** Without a rule's code, a pasted error needs this share of its message, or about five phrases that only it has. */
 const MIN_COVERAGE = 0.3;
+const MIN_SHARED_WEIGHT = 28;
+/** Shared among the rules that have the code. AKS's message may not be the one we know, so a rare code counts for much. */
+const CODE_WEIGHT = 60;
 /** Matches that are far behind the best one are noise. */
 const MIN_SHARE_OF_BEST = 0.25;
 
@@ -17,8 +20,8 @@ const withoutEscapes = (text: string) => text.replace(/\\+(u[0-9a-f]{4}|[nrt])/g
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 
-/** `nodeTaints` is found by `nodetaints` and by `taints`. */
-const withParts = (text: string) => [...wordsOf(text), ...wordsOf(text.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))];
+/** Each word after a space. `nodeTaints` is there as `nodetaints` and as `node taints`. */
+const wordList = (text: string) => ` ${wordsOf(`${text} ${text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ')}`).join(' ')}`;
 
 /** Words and pairs of neighbours. Ids and numbers differ from user to user, so they are left out. */
 function phrasesOf(text: string): Set<string> {
@@ -26,65 +29,83 @@ function phrasesOf(text: string): Set<string> {
   return new Set([...words, ...words.slice(1).map((word, index) => `${words[index] ?? ''} ${word}`)]);
 }
 
-/** Gives a search over the rules, best match first. Equally good matches keep the order of `rules`. */
-export function createSearch<Rule extends Searchable>(rules: Rule[], hints: SearchHints): (query: string) => Rule[] {
-  const entries = rules.map((rule) => {
-    const { message = '', property = '' } = hints[rule.id] ?? {};
-    return {
-      rule,
-      code: rule.code.toLowerCase(),
-      names: withParts(`${rule.id} ${rule.code}`),
-      prose: withParts(`${rule.cause} ${rule.fix} ${property} ${message}`),
-      phrases: [...phrasesOf(message)],
-      propertyName: wordsOf(property).at(-1) ?? '',
-    };
-  });
-  type Entry = (typeof entries)[number];
+/** A score for each rule, by position. 0 is no match. */
+type Scorer = (query: string) => number[];
+
+/** Every word must begin a word of the rule, and counts more in its id or code. */
+function typedScorer(rules: Searchable[], hints: SearchHints): Scorer {
+  const entries = rules.map(({ id, code, cause, fix }) => ({
+    exact: [id, code].map((name) => wordsOf(name).join()),
+    names: wordList(`${id} ${code}`),
+    prose: wordList([cause, fix, hints[id]?.property, hints[id]?.message].join(' ')),
+  }));
+  return (query) => {
+    const whole = wordsOf(query).join();
+    const beginnings = wordsOf(query).map((word) => ` ${word}`);
+    return entries.map(({ exact, names, prose }) => {
+      if (exact.includes(whole)) return Number.MAX_VALUE;
+      if (!beginnings.every((word) => names.includes(word) || prose.includes(word))) return 0;
+      return 1 + beginnings.filter((word) => names.includes(word)).length;
+    });
+  };
+}
+
+/** How much of a rule's message the query has, however much else it has. */
+function pastedScorer(rules: Searchable[], hints: SearchHints): Scorer {
+  const phrases = rules.map(({ id }) => phrasesOf(hints[id]?.message ?? ''));
+  const rulesWith = new Map<string, number[]>();
+  for (const [position, own] of phrases.entries()) {
+    for (const phrase of own) rulesWith.set(phrase, [...(rulesWith.get(phrase) ?? []), position]);
+  }
 
   // What few rules say tells them apart; "The value of parameter" does not.
-  const rulesWith = new Map<string, number>();
-  for (const phrase of entries.flatMap(({ phrases }) => phrases))
-    rulesWith.set(phrase, (rulesWith.get(phrase) ?? 0) + 1);
-  const rarity = (phrase: string) => Math.log(1 + rules.length / (rulesWith.get(phrase) ?? 1));
-  const weightOf = (phrases: string[]) => phrases.reduce((sum, phrase) => sum + rarity(phrase), 0);
+  const rarity = (phrase: string) => Math.log(1 + rules.length / (rulesWith.get(phrase)?.length ?? 1));
 
-  function typedScore({ rule, code, names, prose }: Entry, words: string[]): number {
-    if ([rule.id, code].some((name) => wordsOf(name).join() === words.join())) return Infinity;
-    const begins = (word: string) => (candidate: string) => candidate.startsWith(word);
-    const scores = words.map((word) => (names.some(begins(word)) ? 3 : Number(prose.some(begins(word)))));
-    return scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score, 0);
+  function sharedWeights(given: Set<string>): number[] {
+    const weights = rules.map(() => 0);
+    for (const phrase of given) {
+      const weight = rarity(phrase);
+      for (const position of rulesWith.get(phrase) ?? []) weights[position] = (weights[position] ?? 0) + weight;
+    }
+    return weights;
   }
 
-  function pastedScore({ code, phrases, propertyName }: Entry, pasted: Set<string>): number {
-    const shared = weightOf(phrases.filter((phrase) => pasted.has(phrase)));
-    const coverage = shared && shared / weightOf(phrases);
-    const hasCode = pasted.has(wordsOf(code).join(' '));
-    if (!hasCode && coverage < MIN_COVERAGE) return 0;
-    // AKS's own message may not be the one we know, so a code that few rules have counts for much.
-    const codeScore = hasCode ? 60 / entries.filter((other) => other.code === code).length : 0;
-    return (shared * coverage ** 2 + (pasted.has(propertyName) ? 2 : 0)) * (hasCode ? 2 : 1) + codeScore;
-  }
-
-  function ranked(scoreOf: (entry: Entry) => number, minShareOfBest = 0): Rule[] {
-    const scored = entries
-      .map((entry) => ({ rule: entry.rule, score: scoreOf(entry) }))
-      .filter(({ score }) => score > 0);
-    const least = minShareOfBest && minShareOfBest * Math.max(...scored.map(({ score }) => score));
-    return scored
-      .filter(({ score }) => score >= least)
-      .sort((a, b) => (a.score === b.score ? 0 : b.score - a.score))
-      .map(({ rule }) => rule);
-  }
+  const entries = rules.map(({ id, code }, position) => ({
+    code: wordsOf(code).join(' '),
+    codeWeight: CODE_WEIGHT / rules.filter((other) => other.code === code).length,
+    wholeWeight: [...(phrases[position] ?? [])].reduce((sum, phrase) => sum + rarity(phrase), 0),
+    propertyName: wordsOf(hints[id]?.property ?? '').at(-1) ?? '',
+  }));
 
   return (query) => {
-    const words = wordsOf(query);
-    if (words.length === 0) return rules;
-    const asTyped = () => ranked((entry) => typedScore(entry, words));
     const pasted = phrasesOf(query);
-    const asPasted = () => ranked((entry) => pastedScore(entry, pasted), MIN_SHARE_OF_BEST);
-    const isTyped = words.length <= MAX_TYPED_WORDS || rules.some(({ id }) => id === query.trim());
-    const found = isTyped ? asTyped() : asPasted();
-    if (found.length > 0) return found;
-    return isTyped ? asPasted() : asTyped();
+    const weights = sharedWeights(pasted);
+    const scores = entries.map(({ code, codeWeight, wholeWeight, propertyName }, position) => {
+      const shared = weights[position] ?? 0;
+      const coverage = shared && shared / wholeWeight;
+      const score = shared * coverage ** 2 + Number(pasted.has(propertyName));
+      if (pasted.has(code)) return 2 * score + codeWeight;
+      return coverage >= MIN_COVERAGE || shared >= MIN_SHARED_WEIGHT ? score : 0;
+    });
+    const least = MIN_SHARE_OF_BEST * Math.max(...scores);
+    return scores.map((score) => (score >= least ? score : 0));
+  };
+}
+
+/** Gives a search over the rules, best match first. Equally good matches keep the order of `rules`. */
+export function createSearch<Rule extends Searchable>(rules: Rule[], hints: SearchHints): (query: string) => Rule[] {
+  const [typed, pasted] = [typedScorer(rules, hints), pastedScorer(rules, hints)];
+  const ranked = (scores: number[]) =>
+    rules
+      .map((rule, position) => ({ rule, score: scores[position] ?? 0 }))
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score)
+      .map(({ rule }) => rule);
+
+  return (query) => {
+    if (wordsOf(query).length === 0) return rules;
+    const [first, second] = query.trim().split(/\s+/).length <= MAX_TYPED_WORDS ? [typed, pasted] : [pasted, typed];
+    const found = ranked(first(query));
+    return found.length > 0 ? found : ranked(second(query));
   };
 }

@@ -17,3 +17,9 @@ export function Marked({ text, span }: { text: string; span?: Span }) {
     </>
   );
 }
+
+/** Scrolls a positioned box so that its mark, if it has one, is in sight with some lines above it. */
+export function scrollToMark(box: HTMLElement | null): void {
+  const mark = box?.querySelector('mark');
+  if (box && mark) box.scrollTop = mark.offsetTop - box.clientHeight / 4;
+}

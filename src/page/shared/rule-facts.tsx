@@ -34,9 +34,9 @@ export function RuleFacts({ rule, children }: { rule: RuleDescription; children?
             <Source key={url} url={url} />
           ))}
         </span>
-        <span class="muted small">
-          {describeEvidence(rule)} {dates !== 'always' && `In force ${dates}.`}
-        </span>
+        <p class="muted small">
+          {describeEvidence(rule)} {dates !== 'always' && <span class="dates">In force {dates}.</span>}
+        </p>
       </dd>
       {children}
     </dl>
