@@ -10,7 +10,8 @@ export function readSeed(file: string): Snapshot {
     return JSON.parse(new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes)) as Snapshot;
   } catch (error) {
     // A SyntaxError quotes the file, which may hold credentials.
-    const cause = error instanceof SyntaxError ? 'it is not valid JSON' : errorMessage(error);
+    const position = / at position \d+/.exec(errorMessage(error))?.[0] ?? '';
+    const cause = error instanceof SyntaxError ? `it is not valid JSON${position}` : errorMessage(error);
     throw new SetupError(`The seed ${file} cannot be read: ${cause}.`);
   }
 }

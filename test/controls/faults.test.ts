@@ -159,7 +159,7 @@ test.each([
   [{ fault: 'throtle' }, 'must be one of throttle, server-error'],
   [{ fault: 'throttle', time: 2 }, 'unknown member "time"'],
   [{ fault: 'throttle', times: 0 }, '"times" must be >= 1'],
-  [{ fault: 'throttle', path: 'agentPools/*' }, '"path" must match'],
+  [{ fault: 'throttle', path: 'agentPools/*' }, 'begins with / or **/'],
   [{ fault: 'throttle', status: 500 }, 'takes no "status"'],
   [{ fault: 'drain-failed', delaySeconds: 1 }, 'takes no "delaySeconds"'],
   [{ fault: 'drain-failed', method: 'GET' }, 'only a write'],

@@ -38,7 +38,7 @@ describe('reset', () => {
 
   test.each([
     ['reset', { subscription: OTHER_ID }, 'unknown member "subscription"'],
-    ['reset', { subscriptionId: '' }, '"subscriptionId" must match'],
+    ['reset', { subscriptionId: '' }, '"subscriptionId" must be a GUID'],
     ['reset', { subscriptionId: null }, '"subscriptionId" must be string'],
     ['reset', '{"subscriptionId":', 'not valid JSON'],
     [`reset?subscriptionId=${OTHER_ID}`, undefined, 'takes no query'],
@@ -78,6 +78,7 @@ describe('a snapshot', () => {
 
   const clusterIn = (snapshot) => snapshot.documents.find(({ key }) => key === KEY);
   test.each([
+    ['"format" must be 1', (snapshot) => (snapshot.format = '1')],
     ['has format 2', (snapshot) => (snapshot.format = 2)],
     ["required property 'documents'", (snapshot) => delete snapshot.documents],
     ['"now" is not a time', (snapshot) => (snapshot.now = 'soon')],
