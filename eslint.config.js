@@ -40,7 +40,11 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
-  { files: ['test/**/*.ts', '*.ts'], extends: [tseslint.configs.recommended] },
+  { files: ['test/**/*.ts', 'examples/**/*.ts', '*.ts'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['scripts/*.js', 'test/**/*.js'],
+    languageOptions: { globals: { Buffer: false, console: false, performance: false, process: false, URL: false } },
+  },
   {
     files: ['src/core/**/*.ts'],
     rules: {
