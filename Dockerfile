@@ -7,16 +7,15 @@ COPY scripts scripts
 COPY src src
 COPY openapi openapi
 COPY data data
-RUN npm run build && npm prune --omit=dev --ignore-scripts
+RUN npm run build
 
 FROM node:22-slim
 WORKDIR /app
 COPY package.json LICENSE ./
 COPY openapi openapi
 COPY data data
-COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
-RUN chmod +x dist/cli/main.js && ln -s /app/dist/cli/main.js /usr/local/bin/aks-emulator
+RUN chmod +x dist/bundle/cli.js && ln -s /app/dist/bundle/cli.js /usr/local/bin/aks-emulator
 USER node
 # A published port reaches the container from outside its loopback.
 ENV AKS_EMULATOR_HOST=0.0.0.0

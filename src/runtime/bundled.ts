@@ -10,5 +10,5 @@ export const loadApi = (): Api =>
   (api ??= createApi(
     readPackageJson('openapi/aks.json') as PathsDocument,
     readPackageJson('openapi/aks.schemas.json') as SchemasDocument,
-    (schema) => validatorOf('aks.schemas.json', schema),
+    (schema) => validatorOf('aks', schema),
   ));

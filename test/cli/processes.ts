@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import spawn from 'cross-spawn';
 import { onTestFinished } from 'vitest';
 
-export const CLI = resolve('dist/cli/main.js');
+export const CLI = resolve('dist/bundle/cli.js');
 
 export interface RunOptions {
   /** Default: this process's. */

@@ -1,0 +1,69 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import spawn from 'cross-spawn';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launch } from '../cli/processes.js';
+import { azTest, client } from './clients.js';
+
+const cwd = mkdtempSync(join(tmpdir(), 'aks-emulator-package-'));
+const COMMAND = join(cwd, 'node_modules/.bin/aks-emulator');
+let packed: string[];
+
+function npm(args: string[], folder: string): string {
+  const { status, stdout, stderr } = spawn.sync('npm', args, { cwd: folder, encoding: 'utf8' });
+  expect(status, stderr).toBe(0);
+  return stdout;
+}
+
+beforeAll(() => {
+  // Without scripts: the package is built already, and other tests are running from it.
+  const [{ filename, files }] = JSON.parse(npm(['pack', '--ignore-scripts', '--json', '--pack-destination', cwd], '.'));
+  packed = files.map(({ path }) => path);
+  writeFileSync(join(cwd, 'package.json'), '{"type": "module"}');
+  npm(['install', '--offline', '--no-audit', '--no-fund', '--no-update-notifier', `./${filename}`], cwd);
+}, 120_000);
+afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+
+test('the tarball holds only what runs, and needs no other package', () => {
+  const needed = /^(dist\/(bundle|page|validators)\/|dist\/.*\.d\.ts$|(data|openapi)\/[\w.-]+\.json$)/;
+  expect(packed.filter((path) => !needed.test(path)).sort()).toEqual([
+    'LICENSE',
+    'README.md',
+    'dist/THIRD-PARTY-NOTICES.txt',
+    'package.json',
+  ]);
+  expect(readdirSync(join(cwd, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['aks-emulator']);
+});
+
+azTest('its command creates a cluster with az, starting from an empty home folder', async () => {
+  const command = client(COMMAND, { cwd, env: { ...process.env, AKS_EMULATOR_HOME: join(cwd, 'home') } });
+  writeFileSync(join(cwd, 'create.sh'), 'az group create -n g -l eastus && az aks create -g g -n c --no-ssh-key\n');
+  expect(await command.ok('exec -- sh create.sh')).toContain('"nodeResourceGroup": "MC_g_c_eastus"');
+});
+
+test('its command serves the page, with every file that the page names', async () => {
+  const running = launch(COMMAND, ['start', '--memory', '--port', '0'], { cwd });
+  const [, port] = await running.prints(/localhost:(\d+)/);
+  const html = await (await fetch(`http://localhost:${port}/`)).text();
+  const files = [...html.matchAll(/(?:src|href)="(\/[^"]+)"/g)].map(([, path]) => path);
+  expect(files).toContain('/_emulator/page/main.js');
+  for (const path of files) expect((await fetch(`http://localhost:${port}${path}`)).status, path).toBe(200);
+});
+
+test('its import is typed, and runs', async () => {
+  const source = `
+    import { startEmulator, type Fault } from 'aks-emulator';
+    const fault: Fault = { fault: 'throttle' };
+    // @ts-expect-error There is no such fault.
+    const wrong: Fault = { fault: 'earthquake' };
+    const emulator = await startEmulator({ faults: [fault] });
+    console.log((await emulator.getFaults()).map(({ fault, times }) => \`\${fault} \${times}\`).join());
+    await emulator.close();`;
+  writeFileSync(join(cwd, 'use.ts'), source);
+  const typeRoots = [resolve('node_modules/@types')];
+  const compilerOptions = { strict: true, module: 'NodeNext', target: 'ES2022', types: ['node'], typeRoots };
+  writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['use.ts'] }));
+  await client(resolve('node_modules/.bin/tsc'), { cwd }).ok('-p .');
+  expect(await client(process.execPath, { cwd }).ok('use.js')).toBe('throttle 1\n');
+});
