@@ -9,6 +9,7 @@ import { isObject } from '../core/json.js';
 import { checkAgainst } from '../runtime/control-schemas.js';
 import { toArmRequest } from './arm.js';
 import { bodyOf, readBody, readSnapshotBody } from './body.js';
+import { pathRefusal } from './guards.js';
 import { failure, ok, sendReply } from './reply.js';
 
 type ServedControls = Controls & { overview: () => Promise<Overview> };
@@ -63,13 +64,15 @@ export function controlRoutes(controls: ServedControls): Router {
   const routes = routesOf(controls);
   for (const [path, route] of Object.entries(routes)) {
     router.all(path, path === '/state' ? readSnapshotBody : readBody, async (request, response) => {
-      const reply = await answer(route, request);
+      const reply = pathRefusal(request) ?? (await answer(route, request));
       // The page reads the controls twice a second.
       sendReply(response, { ...reply, isPoll: request.method === 'GET' && reply.status === 200 });
     });
   }
   const unknown = `There is no such control. Under /_emulator there are ${Object.keys(routes).join(', ')}.`;
-  return router.use((_request, response) => sendReply(response, failure(404, 'UnknownControl', unknown)));
+  return router.use((request, response) =>
+    sendReply(response, pathRefusal(request) ?? failure(404, 'UnknownControl', unknown)),
+  );
 }
 
 const requireToken: RequestHandler = (request, response, next) => {

@@ -1,4 +1,7 @@
 import type { Request, RequestHandler } from 'express';
+import { ArmFailure } from '../core/arm/errors.js';
+import { parsePath } from '../core/arm/ids.js';
+import type { ArmReply } from '../core/arm/messages.js';
 import { failure, sendReply } from './reply.js';
 
 /** How the client reached the emulator. Safe to put in links once `guardRequests` has passed the request. */
@@ -26,4 +29,20 @@ export function guardRequests(servedNames: readonly string[]): RequestHandler {
       next();
     }
   };
+}
+
+/** Why ARM would refuse this path, if it would. The routes that do not pass through ARM keep the same limits. */
+export function pathFault({ path }: Pick<Request, 'path'>): string | undefined {
+  try {
+    parsePath(path);
+    return undefined;
+  } catch (thrown) {
+    if (thrown instanceof ArmFailure) return thrown.error.message;
+    throw thrown;
+  }
+}
+
+export function pathRefusal(request: Pick<Request, 'path'>): ArmReply | undefined {
+  const fault = pathFault(request);
+  return fault === undefined ? undefined : failure(400, 'InvalidRequestUri', fault);
 }

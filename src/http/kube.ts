@@ -1,11 +1,13 @@
+import { isUtf8 } from 'node:buffer';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { raw, type Request, type RequestHandler, type Response } from 'express';
 import type { ArmReply, ArmRequest } from '../core/arm/messages.js';
 import { isKubernetesRequest } from '../core/kube/server.js';
-import { KubeFailure, statusReply } from '../core/kube/status.js';
+import { badRequest, KubeFailure, statusReply } from '../core/kube/status.js';
 import { eventsBetween, WATCH_CONTENT_TYPE, type WatchEvent, type WatchSnapshot } from '../core/kube/watch.js';
 import { errorMessage } from '../runtime/errors.js';
 import { toArmRequest, type SendToArm } from './arm.js';
+import { pathFault } from './guards.js';
 import { sendReply } from './reply.js';
 
 /** The API server's own limit. */
@@ -26,7 +28,9 @@ export const kubeDoor =
       return;
     }
     void readBytes(request, response, (error?: unknown) => {
+      const fault = pathFault(request) ?? encodingFault(request);
       if (error) sendReply(response, unreadable(error));
+      else if (fault) sendReply(response, statusReply(badRequest(fault)));
       else answer(toCoreRequest(request), response, send).catch(next);
     });
   };
@@ -38,10 +42,23 @@ function unreadable(error: unknown): ArmReply {
 }
 
 /** Only nodes can be written, so any other body is dropped: a refused Secret must not end up in the journal. */
-function toCoreRequest(request: Request): ArmRequest {
-  const bytes = request.path.includes('/api/v1/nodes/') ? (request.body as Buffer | undefined) : undefined;
-  return { ...toArmRequest(request), body: bytes?.toString() ?? '' };
+const keptBytes = (request: Request) =>
+  request.path.includes('/api/v1/nodes/') ? (request.body as Buffer | undefined) : undefined;
+
+/** Protobuf is no text either, but is refused for its content type. */
+function encodingFault(request: Request): string | undefined {
+  const bytes = keptBytes(request);
+  const isMisencoded = bytes && !isUtf8(bytes) && !request.headers['content-type']?.includes('protobuf');
+  return isMisencoded ? 'the body of the request is not valid UTF-8' : undefined;
 }
+
+// Also drops a byte-order mark.
+const utf8 = new TextDecoder();
+
+const toCoreRequest = (request: Request): ArmRequest => ({
+  ...toArmRequest(request),
+  body: utf8.decode(keptBytes(request)),
+});
 
 const snapshotIn = ({ headers, body }: ArmReply) =>
   headers['Content-Type'] === WATCH_CONTENT_TYPE ? (body as WatchSnapshot) : undefined;

@@ -2,7 +2,7 @@ import { type Request, type RequestHandler, Router } from 'express';
 import type { ArmReply } from '../core/arm/messages.js';
 import { TENANT_ID } from '../core/arm/settings.js';
 import { bodyOf } from './body.js';
-import { originOf } from './guards.js';
+import { originOf, pathRefusal } from './guards.js';
 import { failure, ok, sendReply } from './reply.js';
 import { issueToken, objectIdOf } from './tokens.js';
 
@@ -11,7 +11,7 @@ type TenantRequest = Request<{ tenant: string }>;
 const answer =
   (replyTo: (request: TenantRequest) => ArmReply): RequestHandler<{ tenant: string }> =>
   (request, response) =>
-    sendReply(response, replyTo(request));
+    sendReply(response, pathRefusal(request) ?? replyTo(request));
 
 /** As much of Entra ID as a service principal needs to log in. Described in openapi/login.json. */
 export const loginRoutes = () =>

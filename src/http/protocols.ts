@@ -3,6 +3,7 @@ import { createServer as createHttpsServer } from 'node:https';
 import type { Socket } from 'node:net';
 import type { Express } from 'express';
 import type { CertificatePair } from '../runtime/certificates.js';
+import { answerUnparsable } from './unparsable.js';
 
 /** The first byte of a TLS handshake. No HTTP method starts with it. */
 const TLS_HANDSHAKE = 0x16;
@@ -17,6 +18,7 @@ export function acceptHttpAndHttps(
   const options = { keepAliveTimeout: 0, ...classesFor(app) };
   const plain = createHttpServer(options, app);
   const secure = createHttpsServer({ ...options, cert: defaultPair.cert, key: defaultPair.key }, app);
+  for (const server of [plain, secure]) server.on('clientError', answerUnparsable);
   for (const { hostname, cert, key } of namedPairs) secure.addContext(hostname, { cert, key });
 
   return (socket) => {

@@ -1,14 +1,10 @@
 import type { ErrorObject } from 'ajv';
 import { SettingError } from '../core/arm/settings.js';
+import { isDeeperThan } from '../core/pipeline/body.js';
 import { validatorOf } from './validators.js';
 
 /** A snapshot holds whole templates, which may be as deep as ARM allows. */
 const MAX_DEPTH = 256;
-
-const isDeeperThan = (depth: number, value: unknown): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((member) => isDeeperThan(depth - 1, member)));
 
 /** Throws a SettingError unless the value fits that schema of openapi/admin.json. */
 export function checkAgainst(schema: string, value: unknown, subject: string): void {

@@ -43,8 +43,8 @@ export class Faults {
 
 /** A member that would be ignored is refused, because a test that relies on it would pass for the wrong reason. */
 function checkFault(given: Fault): Fault {
+  checkAgainst('Fault', given, 'The fault');
   const fault = clone(given);
-  checkAgainst('Fault', fault, 'The fault');
   const { fault: name = 'custom', status, headers = {} } = fault;
   if (name === 'custom' && status === undefined) {
     throw new SettingError('The fault needs a name, such as "fault": "throttle", or a "status" of its own.');

@@ -4,28 +4,6 @@ import { recordingApp } from './recording-app.js';
 
 const MB = 1024 * 1024;
 
-describe.each(['/subscriptions', '/metadata/endpoints', '/adfs/.well-known/openid-configuration', '/_emulator/health'])(
-  'guards on %s',
-  (path) => {
-    test.each([
-      { headers: { host: 'localhost:8443' } },
-      { headers: { host: 'AKS:9' } },
-      { headers: { host: '[::1]:8443' } },
-      { headers: { host: 'localhost:8443', origin: 'http://localhost:8443' } },
-      { headers: { host: 'localhost.example.test' }, code: 'HostNotAllowed' },
-      { headers: { host: 'localhost:1@example.test' }, code: 'HostNotAllowed' },
-      { headers: { host: 'localhost:8443', origin: 'http://localhost:3000' }, code: 'OriginNotAllowed' },
-      { headers: { host: 'localhost:8443', origin: 'null' }, code: 'OriginNotAllowed' },
-    ])('$headers -> $code', async ({ headers, code }) => {
-      const { http, received } = recordingApp();
-      const response = await http.get(path).set(headers as Record<string, string>);
-      expect([response.status, response.body.error?.code]).toEqual([code ? 403 : 200, code]);
-      expect(Object.keys(response.headers).filter((name) => name.startsWith('access-control'))).toEqual([]);
-      if (code) expect(received).toEqual([]);
-    });
-  },
-);
-
 test('the engine gets the request as sent, and only the wire part of its reply goes out', async () => {
   const reply = { status: 201, headers: { 'Retry-After': '0' }, body: { name: 'é' }, notes: ['a note'] };
   const { http, received } = recordingApp(() => reply);

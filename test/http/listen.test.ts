@@ -3,6 +3,8 @@ import http from 'node:http';
 import https from 'node:https';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { networkInterfaces } from 'node:os';
+import { text } from 'node:stream/consumers';
+import { connect as connectTls } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
 import { listen } from '../../src/http/listen.js';
 import { acceptHttpAndHttps } from '../../src/http/protocols.js';
@@ -62,6 +64,17 @@ test.skipIf(!hasIpv6)('a port that another program holds on ::1 counts as busy',
   await once(other.listen(0, '::1'), 'listening');
   const { port } = other.address() as AddressInfo;
   await expect(listen('127.0.0.1', port, () => undefined)).rejects.toThrow(`Port ${port} is in use`);
+});
+
+test.each([
+  ['a control character', '/subscriptions/a\x01', /^HTTP\/1.1 400 .*InvalidHttpRequest.*url/is],
+  ['a megabyte', `/subscriptions/${'a'.repeat(1024 * 1024)}`, /^HTTP\/1.1 431 .*over the limit of 16384 bytes/s],
+])('%s in the request line is refused with its cause, with TLS and without', async (_, path, answer) => {
+  const { port, local } = await serve();
+  for (const socket of [connect(port, '127.0.0.1'), connectTls({ port, host: '127.0.0.1', ca: local.ca })]) {
+    socket.write(`GET ${path} HTTP/1.1\r\nHost: localhost\r\n\r\n`);
+    expect(await text(socket)).toMatch(answer);
+  }
 });
 
 test('garbage and resets do no harm, and close ends a silent connection', async () => {

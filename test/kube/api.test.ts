@@ -141,7 +141,7 @@ test('other writes are refused, and unknown reads do not succeed', async () => {
     ['GET', '/api/v1/namespaces/default/nodes', 404, 'could not find the requested resource'],
     ['GET', '/apis/metrics.k8s.io/v1beta1/nodes', 404, 'could not find the requested resource'],
     ['GET', '/api/v1/nodes?watch=1&timeoutSeconds=soon', 400, 'whole number'],
-    ['GET', '/api/v1/nodes/%E0', 400, 'percent-encoded'],
+    ['GET', '/api/v1/nodes/%E0', 400, 'percent-encoding'],
   ]) {
     const { status, body } = await kube.send(method, path);
     expect([path, status, body.message]).toEqual([path, code, expect.stringContaining(message)]);

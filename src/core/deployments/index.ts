@@ -1,4 +1,5 @@
 import type { Call } from '../arm/context.js';
+import { masked } from '../arm/secrets.js';
 import { ArmFailure, armError, notEmulated } from '../arm/errors.js';
 import { parseId, type ResourceId, type Target } from '../arm/ids.js';
 import { operationHeaders, removeResource } from '../arm/operations.js';
@@ -10,6 +11,7 @@ import { parseFilter } from '../neighbours/filter.js';
 import { maskSecureValues } from '../neighbours/generic.js';
 import { shallow } from '../neighbours/shallow.js';
 import { guardWrite } from '../pipeline/guards.js';
+import { requireJsonBody } from '../pipeline/body.js';
 import { page } from '../pipeline/list.js';
 import { POLL_AGAIN, requireOperation } from '../pipeline/poll.js';
 import { render, requireResource } from '../pipeline/read.js';
@@ -20,6 +22,7 @@ import { prepare } from './prepare.js';
 import { dependenciesOf, operationsOf, outlineOf, presentDeployment, resourcesOf } from './present.js';
 import { cancelDeployment, resumeDeployment } from './progress.js';
 import { whatIf } from './what-if.js';
+import { namedLiteralsIn, secureDefaultsIn } from './written-secrets.js';
 
 const deploymentType: ResourceType = {
   type: DEPLOYMENT_TYPE,
@@ -75,6 +78,7 @@ function validate(call: Call) {
 const dryRun =
   (answer: (call: Call) => object): Handler =>
   (call) => {
+    requireJsonBody(call.request);
     try {
       return { status: 200, body: answer(call) };
     } catch (failure) {
@@ -121,7 +125,10 @@ const exportTemplate: Handler = (call) => {
   const stored = requireResource(call.target.resource, call);
   const template = runOf(stored).template ?? memoryOf(stored).template;
   if (!template) throw lostInRestart('the template');
-  return { status: 200, body: { template } };
+  return {
+    status: 200,
+    body: { template: masked(template, [...namedLiteralsIn(template), ...secureDefaultsIn(template)]) },
+  };
 };
 
 const operationsAt = (id: ResourceId, call: Call) => operationsOf(requireResource(id, call), call.now);

@@ -4,6 +4,7 @@ import { ArmFailure, invalidRequestContent, notEmulated } from '../arm/errors.js
 import { isGroup, parseId, subscriptionOf, type ResourceId } from '../arm/ids.js';
 import type { ArmRequest, Sender } from '../arm/messages.js';
 import { isObject, sameText, type Json, type JsonObject } from '../json.js';
+import { requireJsonBody } from '../pipeline/body.js';
 import { readLenientJson, TemplateError } from '../templates/index.js';
 import { bodyOf, refuseLinks } from './bodies.js';
 import { asArmError, invalid, invalidDeployment } from './errors.js';
@@ -12,10 +13,11 @@ import { isDeployment, type Memory, type Run, type Step } from './model.js';
 import { bindParameters } from './parameters.js';
 import { planSteps, refuseCycles } from './plan.js';
 import { rememberSecrets } from './references.js';
-import { holdsSecret, masked, namedSecretsIn } from '../arm/secrets.js';
+import { holdsSecret, masked } from '../arm/secrets.js';
 import { NotYetKnown, type Session } from './session.js';
 import { budgetFor, refuseTooMany, type Allowance } from './tally.js';
 import { asObject, field, readTemplate } from './template.js';
+import { namedLiteralsIn, secureDefaultsIn } from './written-secrets.js';
 
 /** A deployment that has been checked and planned, and not stored. */
 export interface Prepared {
@@ -64,9 +66,9 @@ export function prepare(call: Call): Prepared {
 }
 
 /** az splices the template file into the body as it is, so the body is no more JSON than the file. */
-function readBody({ body }: ArmRequest): JsonObject {
-  if (body.trim() === '') throw new ArmFailure(invalidRequestContent('The request has no body.'));
-  const read = readLenientJson(body);
+function readBody(request: ArmRequest): JsonObject {
+  requireJsonBody(request);
+  const read = readLenientJson(request.body);
   if (!isObject(read)) throw new ArmFailure(invalidRequestContent('The body is not a JSON object.'));
   return read;
 }
@@ -147,11 +149,8 @@ function prepareBody(id: ResourceId, body: JsonObject, sender: Sender, check: Ch
   } finally {
     check.secrets = [...new Set([...check.secrets, ...memory.secrets])];
   }
-  rememberSecrets(
-    session,
-    namedSecretsIn(source).filter((text) => !text.startsWith('[')),
-  );
-  (holdsSecret(source, memory.secrets) || hasSecureDefault(source) ? memory : run).template = source;
+  rememberSecrets(session, namedLiteralsIn(source));
+  (holdsSecret(source, memory.secrets) || secureDefaultsIn(source).length > 0 ? memory : run).template = source;
 
   run.steps = planSteps(session);
   check.resources += run.steps.length;
@@ -159,15 +158,6 @@ function prepareBody(id: ResourceId, body: JsonObject, sender: Sender, check: Ch
   for (const step of run.steps) if (step.action === 'Create') checkBody(session, step, check);
   refuseCycles(run.steps);
   return { session, parameters, tags: field(body, 'tags') };
-}
-
-/** Also one that is overridden, or is in a nested template. */
-function hasSecureDefault(value: Json | undefined): boolean {
-  if (typeof value !== 'object' || !value) return false;
-  const [type, written] = [field(value, 'type'), field(value, 'defaultValue')];
-  const isSecure = typeof type === 'string' && /^secure/i.test(type);
-  if (isSecure && written !== undefined && !/^(""|\{\}|"\[.*\]")$/.test(JSON.stringify(written))) return true;
-  return Object.values(value).some(hasSecureDefault);
 }
 
 /** Evaluates a resource as far as that can be done before anything is deployed. */

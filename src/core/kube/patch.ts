@@ -1,8 +1,11 @@
 import type { ArmRequest } from '../arm/messages.js';
 import { isObject, own, type Json, type JsonObject } from '../json.js';
+import { isDeeperThan } from '../pipeline/body.js';
 import { badRequest, unsupportedMediaType } from './status.js';
 
 const STRATEGIC = 'application/strategic-merge-patch+json';
+/** A real node's deepest part, its managedFields, has about ten levels. */
+const MAX_DEPTH = 64;
 const PATCH_TYPES = [STRATEGIC, 'application/merge-patch+json'];
 
 /** The object that a PUT or PATCH asks for. */
@@ -11,6 +14,7 @@ export function requestedObject(current: JsonObject, { method, headers, body }: 
   const accepted = method === 'PUT' ? ['application/json'] : PATCH_TYPES;
   if (!accepted.includes(type)) throw unsupportedMediaType(accepted);
   const sent = parseObject(body);
+  if (isDeeperThan(MAX_DEPTH, sent)) throw badRequest(`the body is nested more than ${MAX_DEPTH} levels deep`);
   return method === 'PUT' ? sent : merged(current, sent, type === STRATEGIC);
 }
 

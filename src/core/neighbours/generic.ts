@@ -1,8 +1,9 @@
 import type { Call, Scene } from '../arm/context.js';
 import { ArmFailure, invalidRequestContent } from '../arm/errors.js';
 import type { Change, ResourceType } from '../arm/resource-type.js';
-import { masked } from '../arm/secrets.js';
-import { isObject, type Json, type JsonObject } from '../json.js';
+import { isSecretName, masked } from '../arm/secrets.js';
+import { isObject, setOwn, type Json, type JsonObject } from '../json.js';
+import { isEnvelopeMember } from '../pipeline/body.js';
 import { fillIdentity } from './identities.js';
 
 /** Keeps a resource of any type as it was sent. */
@@ -24,6 +25,10 @@ export function maskSecureValues({ next }: Change, { request }: Call): void {
 export function prepareAsSent({ id, createdAt, next }: Change, scene: Scene): void {
   checkEnvelope(next);
   next.properties = { ...(withoutSecrets(next.properties) as JsonObject), provisioningState: 'Succeeded' };
+  for (const [name, member] of Object.entries(next)) {
+    if (typeof member === 'string' && isSecretName(name)) Reflect.deleteProperty(next, name);
+    else if (!isEnvelopeMember(name)) setOwn(next, name, withoutSecrets(member) ?? null);
+  }
   if (isObject(next.identity)) fillIdentity(next.identity, { id: id.id, createdAt }, scene);
 }
 
@@ -41,8 +46,6 @@ export function checkEnvelope(body: JsonObject): void {
 function withoutSecrets(value: Json | undefined): Json | undefined {
   if (Array.isArray(value)) return value.map((item) => withoutSecrets(item) ?? null);
   if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(
-    ([name, member]) => !(typeof member === 'string' && /(password|secret)$/i.test(name)),
-  );
+  const kept = Object.entries(value).filter(([name, member]) => !(typeof member === 'string' && isSecretName(name)));
   return Object.fromEntries(kept.map(([name, member]) => [name, withoutSecrets(member)]));
 }

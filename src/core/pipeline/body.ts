@@ -6,13 +6,17 @@ import { decode, type Decoded } from '../schema/decode.js';
 /** ARM's JSON reader stops at the same depth. */
 const MAX_DEPTH = 64;
 
-export function parseBody({ request }: Call): JsonObject {
+export function requireJsonBody(request: Call['request']): void {
   const contentType = request.headers['content-type']?.split(';')[0]?.trim();
   if (request.body.trim() === '') throw new ArmFailure(invalidRequestContent('The request has no body.'));
   if (contentType && !/[/+]json$/i.test(contentType)) {
     const message = `The content media type '${contentType}' is not supported. Only 'application/json' is supported.`;
     throw new ArmFailure(armError(415, 'UnsupportedMediaType', message));
   }
+}
+
+export function parseBody({ request }: Call): JsonObject {
+  requireJsonBody(request);
   let body: unknown;
   try {
     body = JSON.parse(request.body);
@@ -28,7 +32,7 @@ export function parseBody({ request }: Call): JsonObject {
   return body;
 }
 
-const isDeeperThan = (depth: number, value: unknown): boolean =>
+export const isDeeperThan = (depth: number, value: unknown): boolean =>
   typeof value === 'object' &&
   value !== null &&
   (depth === 0 || Object.values(value).some((member) => isDeeperThan(depth - 1, member)));
