@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../runtime/temporary-folder.js';
+import { numberFrom, randomOf, SEED } from './random.js';
+import { serve } from './served.js';
+import { settledDocuments, writerOf } from './writer.js';
+
+const KILLS = numberFrom('PROOF_KILLS', 8);
+const WRITERS = 8;
+const LONGEST_DELAY_MS = 100;
+
+test(`${KILLS} kills lose no acknowledged write and leave none half made`, { timeout: 30_000 * KILLS }, async () => {
+  const flags = ['--data-dir', temporaryFolder(), '--quiet'];
+  const random = randomOf(0);
+  const writers = Array.from({ length: WRITERS }, (_, index) => writerOf(index + 1, randomOf(index + 1)));
+
+  let emulator = await serve(flags);
+  for (let kill = 1; kill <= KILLS; kill++) {
+    // Counted in writes first, so that a slow machine is not killed before it has done anything.
+    let writesLeft = 1 + random.below(6 * WRITERS);
+    let writing;
+    await new Promise((resolve, reject) => {
+      const onAcknowledged = () => --writesLeft === 0 && resolve(undefined);
+      writing = Promise.all(writers.map((writer) => writer.writeUntilKilled(emulator, onAcknowledged)));
+      writing.then(resolve, reject);
+    });
+    await sleep(random.below(LONGEST_DELAY_MS));
+    expect(emulator.log()).toBe('');
+    await emulator.stop('SIGKILL');
+    await writing;
+
+    // One attempt, at once: a lock that outlived its process would refuse this start.
+    emulator = await serve(flags);
+    const documents = await settledDocuments(emulator);
+    await Promise.all(writers.map((writer) => writer.check(emulator, documents, `seed ${SEED}, kill ${kill}`)));
+  }
+
+  const total = (name) => writers.reduce((sum, { tally }) => sum + tally[name], 0);
+  console.info(
+    `${total('acknowledged')} writes acknowledged; the kills cut off ${total('cutOffWrites')} writes and ${total('cutOffOperations')} operations`,
+  );
+  expect(total('cutOffWrites') + total('cutOffOperations')).toBeGreaterThan(0);
+});
