@@ -105,7 +105,7 @@ test('a bad write gets a Status that names the cause, and changes nothing', asyn
     [labelled({ a: 'x'.repeat(64) }), 422, 'must be no more than 63 characters'],
     ['{"metadata":{"labels":{"__proto__":"x"}}}', 422, 'Invalid value: "__proto__"'],
     [labelled({ a: 1 }), 400, 'metadata.labels.a must be a string'],
-    [`{"metadata":{"labels":${deep}}}`, 400, 'must be a string'],
+    [`{"metadata":{"labels":${deep}}}`, 400, 'levels deep'],
     [{ metadata: { annotations: { a: 'x'.repeat(262_144) } } }, 422, 'Too long'],
     [tainted({ key: 'a', effect: 'Never' }), 422, 'metadata.taints[0].effect: Unsupported value: "Never"'],
     [tainted(taint, { ...taint, value: 'b' }), 422, 'taints must be unique by key and effect pair'],
