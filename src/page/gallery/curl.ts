@@ -26,13 +26,14 @@ function commandOf({ method, url, headers, body }: ArmCall, output: string): str
 export function curlScript(example: RuleExample, host: string, editedBody?: string): string {
   const { setup, request } = scriptOf(example, SUBSCRIPTION, editedBody);
   const reset = JSON.stringify({ subscriptionId: SUBSCRIPTION });
-  return [
+  const preamble = [
     `arm() { curl -sSg --noproxy '*' ${headerFlags(HEADERS).join(' ')} "$@"; }`,
     `group=${quote(`http://${host}${GROUP}`)}`,
-    [
-      ...setup.map((call) => commandOf(call, '-f -o /dev/null')),
-      commandOf(request, `-w '\\nHTTP %{http_code}\\n'`),
-    ].join(' &&\n'),
-    `arm ${quote(`http://${host}/_emulator/reset`)} --data-raw ${quote(reset)}`,
-  ].join('\n');
+  ];
+  const requests = [
+    ...setup.map((call) => commandOf(call, '-f -o /dev/null')),
+    commandOf(request, `-w '\\nHTTP %{http_code}\\n'`),
+  ];
+  const tidyUp = `arm ${quote(`http://${host}/_emulator/reset`)} --data-raw ${quote(reset)}`;
+  return [preamble.join('\n'), requests.join(' &&\n\n'), tidyUp].join('\n\n');
 }
