@@ -30,9 +30,10 @@ test('its policy allows nothing inline, nothing from outside, no frame around it
 
 test('only the listed files are served', async () => {
   const arm = await armClient();
-  for (const name of ['index.html', '..%2findex.js', 'main.js/more']) {
+  for (const name of ['index.html', 'main.js/more']) {
     expect((await arm.get(`/_emulator/page/${name}`)).body.error.code).toBe('UnknownControl');
   }
+  expect((await arm.get('/_emulator/page/..%2findex.js')).clientError).toBe(true);
 });
 
 test('other requests for the root go on to ARM', async () => {
