@@ -1,5 +1,6 @@
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { RULES } from '../../src/core/registry.js';
 import { aTemplate, deploymentPath, output, thing, thingPath } from '../deployments/support.js';
 import { temporaryFolder } from '../runtime/temporary-folder.js';
 import { aCluster, AKS, aPool, CLUSTER, GROUP, poolPath, SUBSCRIPTION } from '../support/arm.js';
@@ -98,6 +99,19 @@ test('bad input on every kind of route is refused with its cause, and a byte-ord
     expect.soft(good.status, `${method} ${path}: ${good.text.slice(0, 200)}`).toBeLessThan(300);
   }
   await emulator.must('GET', '/_emulator/requests');
+});
+
+test('half of a surrogate pair, which no URL can hold, is no trouble where it would go into one', async () => {
+  const emulator = await serve(['--memory']);
+  const half = '\ud800';
+  await emulator.must('PUT', GROUP, { location: 'eastus' });
+  await emulator.must('PUT', '/_emulator/settings', { rules: Object.fromEntries(RULES.map(({ id }) => [id, false])) });
+  await emulator.must('PUT', CLUSTER, aCluster({ location: half }));
+  for (const resource of [thing(half), thing('t', { apiVersion: half })]) {
+    await emulator.must('POST', `${deploymentPath()}/whatIf`, deployment({ resources: [resource] }));
+    await emulator.must('PUT', deploymentPath(), deployment({ resources: [resource] }));
+  }
+  expect(JSON.stringify(await emulator.documents())).not.toContain('EmulatorError');
 });
 
 test("the names of JavaScript's own members are only data, also after a restart and in a snapshot", async () => {

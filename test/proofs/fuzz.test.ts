@@ -9,7 +9,15 @@ import { mutated, overlaid, TEXTS, valueOf } from './values.js';
 
 const RUNS = numberFrom('PROOF_RUNS', 800);
 const RUNS_A_ROUND = 25;
-const ODD_VERSIONS = ['2099-01-01', '2099-01-01-preview', '2019-01-01', '2022-08-01', 'constructor', ''];
+const ODD_VERSIONS = [
+  '2099-01-01',
+  '2099-01-01-preview',
+  '2019-01-01',
+  '2022-08-01',
+  'constructor',
+  '',
+  '2099-01-01-%F0%9F%98%80%0A',
+];
 const DATES = ['2020-06-01', '2022-01-01', '2023-07-01', '2025-01-01', '2027-06-01'];
 const NO_RULES = Object.fromEntries(RULES.map(({ id }) => [id, false]));
 /** Most of the emulator's code is behind these, so they get as many runs as all routes do in turn. */

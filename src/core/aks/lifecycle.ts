@@ -1,6 +1,6 @@
 import type { Call, Scene } from '../arm/context.js';
 import type { Operation, StoredResource } from '../arm/document.js';
-import { childId, parseId, type ResourceId } from '../arm/ids.js';
+import { encodeText, childId, parseId, type ResourceId } from '../arm/ids.js';
 import { runningOperation } from '../arm/operations.js';
 import type { Transition } from '../arm/resource-type.js';
 import type { JsonObject } from '../json.js';
@@ -170,7 +170,7 @@ export function setClusterProvisioningState(id: ResourceId, provisioningState: s
 
 /** AKS links to its operations with an api-version of its own choice. */
 export function operationLinks({ id, resourceId, location }: Operation, { asOf }: Call) {
-  const base = `/subscriptions/${parseId(resourceId).subscription}/providers/${AKS}/locations/${encodeURIComponent(location)}`;
+  const base = `/subscriptions/${parseId(resourceId).subscription}/providers/${AKS}/locations/${encodeText(location)}`;
   const query = `?api-version=${asOf >= '2025-05-01' ? '2025-03-01' : '2017-08-31'}`;
   return { status: `${base}/operations/${id}${query}`, result: `${base}/operationresults/${id}${query}` };
 }

@@ -113,6 +113,11 @@ function descend(parent: ResourceId, suffix: string, type: string, name: string)
   };
 }
 
+/** Percent-encodes any text. JSON can hold half of a surrogate pair, on which `encodeURIComponent` throws. */
+export const encodeText = (text: string): string => encodeURIComponent(text.replace(/\p{Cs}/gu, '\uFFFD'));
+
+export const encodePath = (path: string): string => path.split('/').map(encodeText).join('/');
+
 const MAX_SEGMENT_LENGTH = 1024;
 
 function decodeSegment(encoded: string): string {

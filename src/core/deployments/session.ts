@@ -1,6 +1,6 @@
 import { worldOf, type Scene } from '../arm/context.js';
 import { ArmFailure } from '../arm/errors.js';
-import type { ResourceId } from '../arm/ids.js';
+import { encodePath, encodeText, type ResourceId } from '../arm/ids.js';
 import type { ArmReply } from '../arm/messages.js';
 import type { Json, JsonObject } from '../json.js';
 import { asArmError, invalid } from './errors.js';
@@ -44,10 +44,7 @@ export function send(session: Session, method: string, path: string, apiVersion:
   const { rootId, rootStartedAt, depth, deployerId } = run;
   const request = {
     method,
-    url: `${path
-      .split('/')
-      .map((name) => encodeURIComponent(wellFormed(name)))
-      .join('/')}?api-version=${encodeURIComponent(wellFormed(apiVersion))}`,
+    url: `${encodePath(path)}?api-version=${encodeText(apiVersion)}`,
     headers: { authorization: 'Bearer deployment' },
     body: text,
     origin: run.origin,
@@ -61,6 +58,3 @@ export function send(session: Session, method: string, path: string, apiVersion:
   for (const line of lines) scene.note(masked(line, memory.secrets));
   return reply;
 }
-
-// Half of a surrogate pair cannot be percent-encoded.
-const wellFormed = (text: string) => text.replace(/\p{Cs}/gu, '\uFFFD');

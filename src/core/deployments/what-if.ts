@@ -1,7 +1,7 @@
 import { worldOf, type Call, type World, type RehearsedRequest as Write } from '../arm/context.js';
 import type { Document, Operation } from '../arm/document.js';
 import { Draft } from '../arm/draft.js';
-import { isGroup, parseId } from '../arm/ids.js';
+import { encodePath, encodeText, isGroup, parseId } from '../arm/ids.js';
 import { dueAtOf, isRunning, type State } from '../arm/state.js';
 import { isObject, sameText, type Json, type JsonObject } from '../json.js';
 import { readLenientJson } from '../templates/index.js';
@@ -55,7 +55,7 @@ function firstDue(overlay: Draft, reached: ReadonlySet<string>): Document {
 }
 
 function show(state: State, path: string, apiVersion: string, call: Call): JsonObject | undefined {
-  const url = `${path.split('/').map(encodeURIComponent).join('/')}?api-version=${encodeURIComponent(apiVersion)}`;
+  const url = `${encodePath(path)}?api-version=${encodeText(apiVersion)}`;
   const { reply } = call.door.handle(state, { ...call.request, method: 'GET', url, body: '' }, worldOf(call));
   if (reply.status !== 200 || !isObject(reply.body)) return undefined;
   return { apiVersion, ...(withoutBookkeeping(reply.body) as JsonObject) };
