@@ -7,6 +7,7 @@ const LAYERS = [
   'cli',
   'http',
   'runtime',
+  'core/controls',
   'core/deployments',
   'core/kube',
   'core/aks',

@@ -54,7 +54,8 @@ function throughPool({ clusterId, cluster, name, previous, path }: PoolChange): 
     door: 'pool',
     before: { ...cluster, properties: { ...cluster.properties, agentPoolProfiles } },
     sent: {},
-    pathOf: (pool, property) => (isSent(pool) ? `${path}.${property}` : ALL_POOLS),
+    // A pool's own PUT has its name in the URL.
+    pathOf: (pool, property) => (!isSent(pool) ? ALL_POOLS : property === 'name' ? property : `${path}.${property}`),
   };
 }
 
