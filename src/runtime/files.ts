@@ -1,18 +1,41 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { errorCode } from './errors.js';
 
+/** Windows ignores modes. There, the user's own data folder keeps others out. */
 export const PRIVATE_FILE = 0o600;
+
+const IN_USE_ON_WINDOWS = ['EPERM', 'EACCES', 'EBUSY'];
+const RENAME_PAUSES_MS = [10, 20, 50, 100, 200, 400];
 
 export function makePrivateFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
+/** Windows refuses a rename while a client or a virus scanner has either file open, which is seldom for long. */
+export function renamePatiently(from: string, to: string, platform = process.platform, rename = renameSync): void {
+  for (const pause of platform === 'win32' ? RENAME_PAUSES_MS : []) {
+    try {
+      rename(from, to);
+      return;
+    } catch (error) {
+      if (!IN_USE_ON_WINDOWS.includes(errorCode(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
+  }
+  rename(from, to);
+}
+
 /** Writes through a rename, so that a client reading the file at that moment never sees half of it. */
-export function replaceFile(file: string, text: string): void {
+export function replaceFile(file: string, text: string, { mode = PRIVATE_FILE, flush = false } = {}): void {
   const draft = `${file}.${randomUUID()}.tmp`;
-  writeFileSync(draft, text, { mode: PRIVATE_FILE });
-  renameSync(draft, file);
+  try {
+    writeFileSync(draft, text, { mode, flush });
+    renamePatiently(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 export function readIfPresent(file: string): string | undefined {

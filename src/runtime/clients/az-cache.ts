@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
-import which from 'which';
 import { makePrivateFolder, readIfPresent, replaceFile } from '../files.js';
+import { findProgram } from './find-program.js';
+import { readVariable } from './variables.js';
 
 const VERSION_FILE = 'versionCheck.json';
 const INDEX_FILE = 'commandIndex.json';
@@ -13,7 +14,7 @@ const INDEX_FILE = 'commandIndex.json';
  * commands. Both depend on the installed az, which is asked once; later profiles get copies.
  */
 export function seedAzCaches(home: string, profile: string, env: NodeJS.ProcessEnv): void {
-  const az = which.sync('az', { nothrow: true, path: env.PATH });
+  const az = findProgram('az', env);
   if (!az) return;
   const cache = join(home, 'az-cache', fingerprint(az, env));
   if (!existsSync(join(cache, VERSION_FILE))) fillCache(cache, profile, az, env);
@@ -24,22 +25,29 @@ export function seedAzCaches(home: string, profile: string, env: NodeJS.ProcessE
 
 /** Changes when az is upgraded or given other extensions. */
 function fingerprint(az: string, env: NodeJS.ProcessEnv): string {
-  const extensions = env.AZURE_EXTENSION_DIR;
+  const extensions = readVariable(env, 'AZURE_EXTENSION_DIR');
   const paths = [realpathSync(az), ...(extensions && existsSync(extensions) ? [extensions] : [])];
   const facts = paths.map((path) => [path, statSync(path).mtimeMs]);
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16);
 }
 
-function fillCache(cache: string, profile: string, az: string, env: NodeJS.ProcessEnv): void {
-  // az stays offline for one run when the file names another version than its own.
+/** az stays offline for one run when the file names another version than its own. */
+export function skipNextUpdateCheck(profile: string): void {
   replaceFile(join(profile, VERSION_FILE), versionCheck('0'));
+}
+
+/** From the output of `az version --output json`. */
+export const azVersionIn = (output: string) => /"azure-cli-core": "([\w.+-]+)"/.exec(output)?.[1];
+
+function fillCache(cache: string, profile: string, az: string, env: NodeJS.ProcessEnv): void {
+  skipNextUpdateCheck(profile);
   const { stdout } = spawn.sync(az, ['version', '--output', 'json'], {
     env: { ...env, AZURE_CONFIG_DIR: profile },
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'ignore'],
     timeout: 120_000,
   });
-  const version = /"azure-cli-core": "([\w.+-]+)"/.exec(stdout)?.[1];
+  const version = azVersionIn(stdout);
   // A broken az must not stand in the way of the other clients.
   if (!version) return;
   makePrivateFolder(cache);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
+import { previousCaFileOf } from '../certificate-files.js';
 import { replaceFile } from '../files.js';
 import { seedAzCaches } from './az-cache.js';
 import { writeAzProfile } from './az-profile.js';
@@ -17,9 +18,10 @@ import {
 export function prepareClients(home: string, target: ClientTarget, env: NodeJS.ProcessEnv): Variables {
   const own = emulatorVariables(target);
   writeAzProfile(own.AZURE_CONFIG_DIR, target.url);
+  const cas = [target.caFile, previousCaFileOf(target.caFile)];
   // These variables replace the public roots and a company's own, which `terraform init` and other tools still need.
-  writeBundle(own.SSL_CERT_FILE, [target.caFile, env.SSL_CERT_FILE, env.REQUESTS_CA_BUNDLE], rootCertificates);
-  writeBundle(own.NODE_EXTRA_CA_CERTS, [target.caFile, env.NODE_EXTRA_CA_CERTS], []);
+  writeBundle(own.SSL_CERT_FILE, [...cas, env.SSL_CERT_FILE, env.REQUESTS_CA_BUNDLE], rootCertificates);
+  writeBundle(own.NODE_EXTRA_CA_CERTS, [...cas, env.NODE_EXTRA_CA_CERTS], []);
 
   const variables = { ...own, ...proxyExemption(env), ...unsetting(REAL_CREDENTIAL_VARIABLES) };
   seedAzCaches(home, own.AZURE_CONFIG_DIR, applyVariables(env, variables));
@@ -34,7 +36,8 @@ function writeBundle(bundle: string, files: (string | undefined)[], roots: reado
 function certificatesIn(file: string | undefined): string[] {
   if (!file) return [];
   try {
-    return readFileSync(file, 'utf8').match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+    const text = readFileSync(file, 'utf8').replaceAll('\r\n', '\n');
+    return text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
   } catch {
     // A variable that names no readable file added no trust before, either.
     return [];

@@ -9,6 +9,8 @@ export type Variables = Record<string, string | null>;
 
 export const DEFAULT_WORKSPACE = 'aks-emulator';
 
+export const BUNDLE_NAMES = { withRoots: 'ca-bundle.pem', extra: 'extra-ca.pem' };
+
 export interface ClientTarget {
   url: string;
   caFile: string;
@@ -25,9 +27,9 @@ export const emulatorVariables = ({ url, caFile, profile, workspace }: ClientTar
 
   AZURE_CONFIG_DIR: join(profile, 'az'),
   AZURE_CLOUD_NAME: AZ_CLOUD_NAME,
-  REQUESTS_CA_BUNDLE: join(profile, 'ca-bundle.pem'),
+  REQUESTS_CA_BUNDLE: join(profile, BUNDLE_NAMES.withRoots),
 
-  SSL_CERT_FILE: join(profile, 'ca-bundle.pem'),
+  SSL_CERT_FILE: join(profile, BUNDLE_NAMES.withRoots),
   ARM_METADATA_HOSTNAME: new URL(url).host,
   ARM_ENVIRONMENT: CLOUD_NAME,
   ARM_TENANT_ID: TENANT_ID,
@@ -38,7 +40,7 @@ export const emulatorVariables = ({ url, caFile, profile, workspace }: ClientTar
   // In the user's own workspace, one refresh against the emulator would empty their real state.
   TF_WORKSPACE: workspace,
 
-  NODE_EXTRA_CA_CERTS: join(profile, 'extra-ca.pem'),
+  NODE_EXTRA_CA_CERTS: join(profile, BUNDLE_NAMES.extra),
   AZURE_AUTHORITY_HOST: url,
   // With this tenant the SDKs do not ask Microsoft to vouch for the authority.
   AZURE_TENANT_ID: 'adfs',
@@ -107,9 +109,18 @@ export function proxyExemption(env: NodeJS.ProcessEnv): Variables {
   return { no_proxy: list, NO_PROXY: list };
 }
 
-export function applyVariables(env: NodeJS.ProcessEnv, variables: Variables): Record<string, string> {
-  // Windows ignores the case of names, so another spelling must not survive.
-  const fold = (name: string) => (process.platform === 'win32' ? name.toUpperCase() : name);
+/** Windows ignores the case of names, but a copy of its environment does not, and spells PATH `Path`. */
+const foldName = (name: string, platform: NodeJS.Platform) => (platform === 'win32' ? name.toUpperCase() : name);
+
+export const readVariable = (env: NodeJS.ProcessEnv, name: string, platform = process.platform): string | undefined =>
+  Object.entries(env).find(([each]) => foldName(each, platform) === foldName(name, platform))?.[1];
+
+export function applyVariables(
+  env: NodeJS.ProcessEnv,
+  variables: Variables,
+  platform = process.platform,
+): Record<string, string> {
+  const fold = (name: string) => foldName(name, platform);
   const changed = new Set(Object.keys(variables).map(fold));
   const kept = Object.entries(env).filter(([name]) => !changed.has(fold(name)));
   return Object.fromEntries(
