@@ -4,7 +4,8 @@ import { prepareClients } from '../runtime/clients/prepare.js';
 import { emulatorVariables, unsetting, type Variables } from '../runtime/clients/variables.js';
 import { homeFolder } from '../runtime/home.js';
 import { localUrl } from '../runtime/hostnames.js';
-import { type Shell, SHELLS } from './shells.js';
+import type { Shell } from './shell-names.js';
+import { SHELLS } from './shells.js';
 
 export interface EnvFlags {
   port: number;
@@ -14,7 +15,7 @@ export interface EnvFlags {
 }
 
 export async function env(flags: EnvFlags): Promise<void> {
-  console.log(SHELLS[flags.shell](await variablesFor(flags)));
+  console.log(SHELLS[flags.shell](await variablesFor(flags), process.env));
 }
 
 async function variablesFor({ port, unset, workspace }: EnvFlags): Promise<Variables> {

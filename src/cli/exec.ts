@@ -5,9 +5,7 @@ import spawn from 'cross-spawn';
 import { errorCode } from '../runtime/errors.js';
 import { printable } from '../runtime/printable.js';
 import { serve } from './serve.js';
-
-const KEYBOARD_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
-const PASSED_SIGNALS: NodeJS.Signals[] = [...KEYBOARD_SIGNALS, 'SIGTERM', 'SIGHUP'];
+import { OUTLIVED_SIGNALS, signalsToPassOn } from './signals.js';
 
 export async function exec(command: Command, program: string, args: string[]): Promise<void> {
   const { emulator, quiet, ruleThree } = await serve(command, console.error);
@@ -21,11 +19,11 @@ export async function exec(command: Command, program: string, args: string[]): P
 
 /** Resolves to the exit status that a shell would report. */
 function run(program: string, args: string[], env: NodeJS.ProcessEnv): Promise<number> {
-  // A terminal sends Ctrl-C to the command itself, and on a second one Terraform quits without saving its state.
   const inTerminal = [0, 1, 2].some((descriptor) => isatty(descriptor));
-  for (const signal of PASSED_SIGNALS) {
+  const passed = signalsToPassOn(process.platform, inTerminal);
+  for (const signal of OUTLIVED_SIGNALS) {
     process.on(signal, () => {
-      if (!(inTerminal && KEYBOARD_SIGNALS.includes(signal))) child.kill(signal);
+      if (passed.includes(signal)) child.kill(signal);
     });
   }
   const child = spawn(program, args, { env, stdio: 'inherit' });

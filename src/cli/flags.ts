@@ -40,6 +40,12 @@ export function dropUnsetVariables(command: Command): void {
   }
 }
 
+/** So that a flag added to a script's or an alias's command line overrides the one that is already there. */
+export function letLaterStateFlagWin(command: Command): void {
+  command.on('option:memory', () => command.setOptionValue('dataDir', undefined));
+  command.on('option:data-dir', () => command.setOptionValue('memory', undefined));
+}
+
 export const parsePort = (lowest: number) => (text: string) => {
   const port = /^\d+$/.test(text) ? Number(text) : -1;
   if (port < lowest || port > 65_535) throw new SettingError(`A port is a number from ${lowest} to 65535.`);

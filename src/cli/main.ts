@@ -1,12 +1,20 @@
 #!/usr/bin/env node
-import { Argument, Command, type Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { SettingError } from '../core/arm/settings.js';
 import { errorCode, errorMessage, SetupError } from '../runtime/errors.js';
 import { printable } from '../runtime/printable.js';
 import { DEFAULT_STORY, listStories, STORIES, type StoryName } from './demo/stories/index.js';
 import type { EnvFlags } from './env.js';
-import { DEFAULT_PORT, dropUnsetVariables, flag, parsePort, serverFlags, workspaceFlag } from './flags.js';
-import { SHELLS } from './shells.js';
+import {
+  DEFAULT_PORT,
+  dropUnsetVariables,
+  flag,
+  letLaterStateFlagWin,
+  parsePort,
+  serverFlags,
+  workspaceFlag,
+} from './flags.js';
+import { SHELL_NAMES } from './shell-names.js';
 
 const program = new Command('aks-emulator')
   .description('The Azure Kubernetes Service control plane on localhost.')
@@ -14,7 +22,10 @@ const program = new Command('aks-emulator')
   .configureOutput({
     outputError: (text, write) => write(`${printable(text.trim().replace('\n(Did you mean', ' (Did you mean'))}\n`),
   })
-  .hook('preSubcommand', (_program, command) => dropUnsetVariables(command))
+  .hook('preSubcommand', (_program, command) => {
+    dropUnsetVariables(command);
+    letLaterStateFlagWin(command);
+  })
   .addHelpText(
     'afterAll',
     "\nCertificates and client profiles are kept in AKS_EMULATOR_HOME (default: the user's data folder).",
@@ -24,15 +35,15 @@ const addCommand = (name: string, description: string, flags: Option[]) =>
   flags.reduce((command, option) => command.addOption(option), program.command(name).description(description));
 
 // Each command is loaded on demand, so that `env` and `--help` do not wait for the server's code.
-addCommand(
-  'start',
-  'Run the emulator until it is interrupted.',
-  serverFlags({ port: DEFAULT_PORT, state: '"state" in AKS_EMULATOR_HOME' }),
-).action(async (_flags, command: Command) => (await import('./start.js')).start(command));
+addCommand('start', 'Run the emulator until it is interrupted.', [
+  ...serverFlags({ port: DEFAULT_PORT, state: '"state" in AKS_EMULATOR_HOME' }),
+  // For `npm start`. Unlike --data-dir, it gives way to --seed and to variables.
+  new Option('--default-data-dir <dir>').hideHelp(),
+]).action(async (_flags, command: Command) => (await import('./start.js')).start(command));
 
 addCommand('env', 'Print the variables that point az, Terraform and the SDKs at the emulator.', [
   flag('--port <number>', 'port of the emulator', parsePort(1)).default(DEFAULT_PORT),
-  flag('--shell <shell>', 'format to print').choices(Object.keys(SHELLS)).default('sh'),
+  flag('--shell <shell>', 'format to print').choices(SHELL_NAMES).default('sh'),
   flag('--unset', 'print what removes the variables again'),
   workspaceFlag(),
 ]).action(async (flags: EnvFlags) => (await import('./env.js')).env(flags));
@@ -48,6 +59,10 @@ addCommand('exec', 'Run one command against an emulator of its own.', [
   .action(async (name: string, args: string[], _flags, command: Command) =>
     (await import('./exec.js')).exec(command, name, args),
   );
+
+addCommand('doctor', 'Check the clients, the CA, this shell and this folder, and print each fix.', [
+  flag('--port <number>', "port of the emulator; without it, this shell's or 8443", parsePort(1)),
+]).action(async (flags: { port?: number }) => (await import('./doctor/command.js')).doctor(flags));
 
 addCommand('demo', "Show AKS's errors in a guided tour. It needs no client and no server.", [])
   .addArgument(new Argument('[story]', 'the story to tell').choices(Object.keys(STORIES)).default(DEFAULT_STORY))

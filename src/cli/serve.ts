@@ -48,7 +48,7 @@ function chooseDataDir(command: Command, defaultDataDir: string | undefined): st
   if (dataDir === undefined) return undefined;
   const dataDirSource = command.getOptionValueSource('dataDir');
   if (dataDirSource === command.getOptionValueSource('memory')) {
-    throw new SettingError('--data-dir and --memory exclude each other. Give one of them.');
+    throw new SettingError('AKS_EMULATOR_DATA_DIR and AKS_EMULATOR_MEMORY exclude each other. Set one of them.');
   }
   // A flag beats the other one's variable.
   return dataDirSource === 'cli' ? dataDir : undefined;

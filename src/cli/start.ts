@@ -4,13 +4,14 @@ import { caFileOf } from '../runtime/certificates.js';
 import { homeFolder } from '../runtime/home.js';
 import { DEFAULT_HOSTNAME } from '../runtime/hostnames.js';
 import { printable } from '../runtime/printable.js';
-import { DEFAULT_PORT } from './flags.js';
 import { serve } from './serve.js';
+import { envCommand, likelyShell } from './shell-names.js';
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
 export async function start(command: Command): Promise<void> {
-  const { emulator, dataDir, hostnames, ruleThree } = await serve(command, console.log, join(homeFolder(), 'state'));
+  const { defaultDataDir = join(homeFolder(), 'state') } = command.opts<{ defaultDataDir?: string }>();
+  const { emulator, dataDir, hostnames, ruleThree } = await serve(command, console.log, defaultDataDir);
   const stopped = stopSignal();
 
   const port = Number(new URL(emulator.url).port || 443);
@@ -22,7 +23,8 @@ export async function start(command: Command): Promise<void> {
     '',
     'To point az, Terraform and the SDKs at it, type in another shell:',
     ...(process.env.npm_package_name === 'aks-emulator' ? ['    npm link    # once, in this folder'] : []),
-    `    eval "$(aks-emulator env${port === DEFAULT_PORT ? '' : ` --port ${port}`})"`,
+    `    ${envCommand(likelyShell(process.platform, process.env), port)}`,
+    'If a client cannot connect, "aks-emulator doctor" says why.',
     '',
   ];
   console.log(banner.map(printable).join('\n'));

@@ -20,7 +20,7 @@ const aCluster = (nodeTaints: string[] = []) => ({
 });
 
 test('prints the next command and rule 3, logs a refusal with its rule, and stops cleanly', async () => {
-  const emulator = await startCli(['--memory', '--rule', 'taints-immutable=on']);
+  const emulator = await startCli(['--memory', '--rule', 'taints-immutable=on'], bareEnv());
   expect((await emulator.send('GET', '/_emulator/health')).status).toBe(200);
   await emulator.send('PUT', GROUP_URL, { location: 'eastus' });
   await emulator.send('PUT', CLUSTER_URL, aCluster(['a=b:NoSchedule']));
@@ -46,7 +46,7 @@ test.each(['SIGTERM', 'SIGKILL'] as const)('a cluster and the CA are still there
   first.child.kill(signal);
   await first.ended;
 
-  const second = await startCli(['--data-dir', join(home, 'state')], options);
+  const second = await startCli(['--memory', '--data-dir', join(home, 'state')], options);
   const cluster = await (await second.send('GET', CLUSTER_URL)).json();
   expect(cluster).toMatchObject({ name: 'c1', properties: { provisioningState: 'Succeeded' } });
   expect(readCa()).toBe(ca);
@@ -54,7 +54,7 @@ test.each(['SIGTERM', 'SIGKILL'] as const)('a cluster and the CA are still there
 
 test('a busy port, a folder in use and a damaged file each get one line', async () => {
   const folder = temporaryFolder();
-  const first = await startCli(['--data-dir', folder]);
+  const first = await startCli(['--default-data-dir', folder]);
   await first.send('PUT', GROUP_URL, { location: 'eastus' });
   const refusalOf = async (...args: string[]) => {
     const { status, stderr } = await runCli(['start', ...args]);
@@ -81,7 +81,7 @@ test.each([
   { args: ['--pace', 'slow\nerror: forged'], says: 'not a pace' },
   { args: ['--rule', 'taints-immutable'], says: 'ID=on or ID=off' },
   { args: ['--memory', '--rule', 'no-such-rule=on'], says: 'no-such-rule' },
-  { args: ['--memory', '--data-dir', 'unused'], says: 'exclude each other' },
+  { args: [], variables: { AKS_EMULATOR_MEMORY: 'true', AKS_EMULATOR_DATA_DIR: 'unused' }, says: 'exclude each other' },
   { args: ['--data-dir', 'package.json'], says: 'package.json' },
   { args: [], variables: { AKS_EMULATOR_AS_OF: 'today' }, says: 'AKS_EMULATOR_AS_OF' },
   { args: [], variables: { AKS_EMULATOR_QUIET: 'maybe' }, says: 'AKS_EMULATOR_QUIET must be true or false' },
@@ -105,6 +105,20 @@ test('variables stand in for flags, and flags beat them', async () => {
   expect(existsSync(folder)).toBe(false);
 });
 
+test('--memory beats an earlier --data-dir, and --seed the folder of `npm start`', async () => {
+  const folder = temporaryFolder();
+  const unused = join(folder, 'unused');
+  const first = await startCli(['--data-dir', unused, '--memory']);
+  await first.prints(/State: in memory/);
+  const seed = join(folder, 'seed.json');
+  writeFileSync(seed, await (await first.send('GET', '/_emulator/state')).text());
+  const [, defaultFlag] = / start (\S+) data\/state$/.exec(
+    JSON.parse(readFileSync('package.json', 'utf8')).scripts.start,
+  )!;
+  await (await startCli([defaultFlag!, unused, '--seed', seed])).prints(/State: in memory/);
+  expect(existsSync(unused)).toBe(false);
+});
+
 test('warns when --host goes beyond loopback, even under --quiet', async () => {
   const emulator = await startCli(['--memory', '--quiet', '--host', '0.0.0.0']);
   expect((await emulator.send('PUT', GROUP_URL, { location: 'eastus' })).status).toBe(201);
@@ -114,13 +128,16 @@ test('warns when --host goes beyond loopback, even under --quiet', async () => {
   expect(stdout).not.toContain('PUT');
 });
 
-test.each(['start', 'env', 'exec'])('every flag of %s has a variable and is in the manual', async (command) => {
-  const { stdout } = await runCli([command, '--help']);
-  const manual = readFileSync('docs/cli.md', 'utf8');
-  const flags = [...stdout.matchAll(/^ {2}--([a-z-]+)/gm)].map(([, name]) => name!);
-  expect(flags).toContain('port');
-  for (const name of flags) {
-    expect(stdout).toContain(`AKS_EMULATOR_${name.toUpperCase().replaceAll('-', '_')}`);
-    expect(manual).toContain(`\`--${name}`);
-  }
-});
+test.each(['start', 'env', 'exec', 'doctor'])(
+  'every flag of %s has a variable and is in the manual',
+  async (command) => {
+    const { stdout } = await runCli([command, '--help']);
+    const manual = readFileSync('docs/cli.md', 'utf8');
+    const flags = [...stdout.matchAll(/^ {2}--([a-z-]+)/gm)].map(([, name]) => name!);
+    expect(flags).toContain('port');
+    for (const name of flags) {
+      expect(stdout).toContain(`AKS_EMULATOR_${name.toUpperCase().replaceAll('-', '_')}`);
+      expect(manual).toContain(`\`--${name}`);
+    }
+  },
+);

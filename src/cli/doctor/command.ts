@@ -1,0 +1,37 @@
+import { resolve } from 'node:path';
+import { homeFolder } from '../../runtime/home.js';
+import { printable } from '../../runtime/printable.js';
+import { likelyShell } from '../shell-names.js';
+import { checkCertificates } from './certificates.js';
+import { checkAz, checkTerraform, findTerraforms } from './clients.js';
+import type { Finding, Machine } from './finding.js';
+import { checkFolder } from './folder.js';
+import { checkVariables } from './variables.js';
+
+export async function doctor({ port }: { port?: number }): Promise<void> {
+  const { platform, env } = process;
+  // The variables may come from an emulator with another home, such as a container's.
+  const home = env.AKS_EMULATOR_CA && !env.AKS_EMULATOR_HOME ? resolve(env.AKS_EMULATOR_CA, '../../..') : homeFolder();
+  const machine = { platform, env, home, shell: likelyShell(platform, env), folder: process.cwd(), patienceMs: 30_000 };
+  const findings = await examine(machine, port);
+  console.log(report(findings));
+  if (findings.some(({ level }) => level === 'fail')) process.exitCode = 1;
+}
+
+async function examine(machine: Machine, port: number | undefined): Promise<Finding[]> {
+  const findings = await Promise.all([
+    checkAz(machine),
+    checkTerraform(machine),
+    checkCertificates(machine, findTerraforms(machine).length > 0),
+  ]);
+  return [...findings.flat(), ...checkVariables(machine, port), ...checkFolder(machine)];
+}
+
+export const report = (findings: Finding[]): string =>
+  findings
+    .flatMap(({ level, text, fix }) => [
+      `${level.padEnd(4)}  ${text}`,
+      ...fix.map((line, index) => `      ${index === 0 ? 'Fix:' : '    '} ${line}`),
+    ])
+    .map(printable)
+    .join('\n');

@@ -1,0 +1,261 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { checkCertificates } from '../../src/cli/doctor/certificates.js';
+import { checkAz, checkTerraform, judgeAz } from '../../src/cli/doctor/clients.js';
+import { report } from '../../src/cli/doctor/command.js';
+import type { Machine } from '../../src/cli/doctor/finding.js';
+import { checkFolder } from '../../src/cli/doctor/folder.js';
+import { outlineOfHcl } from '../../src/cli/doctor/outline.js';
+import { checkVariables } from '../../src/cli/doctor/variables.js';
+import { readPair } from '../../src/runtime/certificate-files.js';
+import { prepareClients } from '../../src/runtime/clients/prepare.js';
+import { applyVariables } from '../../src/runtime/clients/variables.js';
+import { homeWithPair } from '../runtime/aged-pair.js';
+import { temporaryFolder } from '../runtime/temporary-folder.js';
+import { bareEnv, runCli } from './processes.js';
+
+/** A machine whose current folder, home and PATH are one folder with these files. */
+function machineWith(files: Record<string, string>, changes: Partial<Machine> = {}): Machine {
+  const folder = temporaryFolder();
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text, { mode: 0o755 });
+  }
+  return {
+    platform: 'linux',
+    shell: 'sh',
+    folder,
+    home: folder,
+    patienceMs: 10_000,
+    ...changes,
+    env: { PATH: folder, ...changes.env },
+  };
+}
+
+const program = (body: string) => `#!/bin/sh\n${body}\n`;
+const folderReport = (files: Record<string, string>) => report(checkFolder(machineWith(files)));
+const requiring = (version: string) =>
+  `terraform {\n required_providers {\n azurerm = { source = "hashicorp/azurerm", version = "${version}" }\n }\n}\n`;
+const lockOf = (source: string, version: string) =>
+  `provider "registry.terraform.io/${source}" {\n version = "${version}"\n hashes = [\n "h1:a",\n ]\n}\n`;
+const backend = (type: string) => `terraform {\n backend "${type}" {}\n}\n`;
+
+describe('azurerm', () => {
+  const levelOf = (files: Record<string, string>) => checkFolder(machineWith(files))[0]!.level;
+
+  test.each(
+    Object.entries({
+      '2.17.0': 'fail',
+      '2.18.0': 'ok',
+      '2.93.1': 'ok',
+      '2.94.0': 'fail',
+      '3.43.0': 'fail',
+      '3.44.0': 'ok',
+      '3.117.1': 'warn',
+      '4.66.0': 'warn',
+      '4.67.0': 'ok',
+    }),
+  )('locked at %s: %s', (version, level) => {
+    expect(levelOf({ 'main.tf': requiring('>= 2'), '.terraform.lock.hcl': lockOf('hashicorp/azurerm', version) })).toBe(
+      level,
+    );
+  });
+
+  test.each(
+    Object.entries({
+      '~> 2.20': 'fail',
+      '~> 2.20.0': 'ok',
+      '~>3.0': 'warn',
+      '>= 2.0': 'ok',
+      '=3.0.2': 'fail',
+      '< 2.94': 'ok',
+      '<= 2.94': 'fail',
+      '<= 3.44, != 3.44.0': 'fail',
+      '> 3, < 2': 'fail',
+      latest: 'warn',
+    }),
+  )('constrained to %s: %s', (constraint, level) => {
+    expect(levelOf({ 'main.tf': requiring(constraint) })).toBe(level);
+  });
+
+  test.each([
+    'providers/registry.opentofu.org/hashicorp/azurerm/2.99.0/x',
+    'plugins/linux_amd64/terraform-provider-azurerm_v2.99.0_x5',
+  ])('is found in .terraform/%s', (path) => {
+    expect(folderReport({ 'a.tf': 'provider azurerm {}', [`.terraform/${path}`]: '' })).toMatch(
+      /^fail +azurerm 2.99.0/,
+    );
+  });
+
+  test("modules' and provider blocks' constraints all hold, and an override replaces one", () => {
+    const main = `${requiring('>= 2')}module "m" { source = "./m" }`;
+    expect(levelOf({ 'main.tf': main, 'm/a.tf': 'provider "azurerm" { version = "< 3.10" }' })).toBe('fail');
+    expect(levelOf({ 'z.tf': requiring('2.99.0'), 'a_override.tf': requiring('4.74.0') })).toBe('ok');
+  });
+
+  test('a provider block that leads elsewhere is named', () => {
+    const withSetting = (line: string) => folderReport({ 'a.tf': `provider "azurerm" {\n${line}\nfeatures {}\n}` });
+    expect(withSetting('metadata_host = "arm.example"')).toMatch(/^fail .*metadata_host/m);
+    expect(withSetting('metadata_host = var.host')).toMatch(/^warn .*metadata_host/m);
+    expect(withSetting('metadata_host = null')).not.toContain('metadata_host');
+  });
+});
+
+describe('the folder', () => {
+  test.each([
+    [{ 'a.tf': backend('azurerm') }, /^fail +The backend "azurerm" in a.tf/m],
+    [{ 'a.tf': backend('s3').replaceAll('\n', '\r\n') }, /^warn +The backend "s3"/m],
+    [{ 'a.tofu': '\uFEFFterraform {\n cloud {\n }\n}' }, /^fail +The cloud block/m],
+    [{ 'a.tf.json': '{"terraform": [{"backend": {"remote": {}}}]}' }, /^fail +The backend "remote"/m],
+    [{ 'z.tf': backend('azurerm'), 'aks_emulator_override.tf': backend('local') }, /^ok +Terraform keeps/m],
+    [{ 'a.tf': 'module "m" { source = "./m" }', 'm/a.tf': backend('azurerm') }, /^ok +Terraform keeps/m],
+    [{ 'a.tf': '', '.terraform/terraform.tfstate': '{"backend": {"type": "s3"}}' }, /^warn .*"s3".*\n.*TF_DATA_DIR/m],
+    [{ 'a.tf': 'data "terraform_remote_state" "a" { backend = "s3" }' }, /^warn +a.tf reads real state/m],
+    [{ 'a.tf': 'module "m" { source = "a/b/c" }' }, /^warn +The module m is not on disk/m],
+    [
+      { 'a.tf': 'terraform {', 'b.tf.json': '{', 'c.tf': 'a = {'.repeat(20_000) },
+      /a.tf cannot.*b.tf.json cannot.*c.tf cannot/s,
+    ],
+  ])('case %#', (files, expected) => {
+    expect(folderReport(files)).toMatch(expected);
+  });
+
+  test('other providers are found wherever they are named', () => {
+    const text = folderReport({
+      'main.tf': `
+        terraform {
+          required_providers {
+            az = { source = "HashiCorp/azurerm" }
+            api = {
+              source = "Azure/azapi"
+            }
+          }
+        }
+        resource "random_id" "a" {}
+        resource "thing_one" "a" { provider = az.west }
+        module "near" { source = "./near" }
+        module "far" { source = "a/b/c" }`,
+      'more.tf.json': '{"provider": {"//": "a comment", "helm": [{}]}, "data": {"aws_vpc": {"a": {}}}}',
+      'near/main.tf': 'data "azuread_user" "a" {}\nmodule "circle" { source = "../near" }',
+      '.terraform/modules/modules.json': '{"Modules": [{"Key": "far", "Dir": ".terraform/modules/far"}]}',
+      '.terraform/modules/far/main.tf': 'provider "google" {}',
+      '.terraform.lock.hcl': lockOf('hashicorp/kubernetes', '2.0.0'),
+    });
+    const found = [...text.matchAll(/The provider \w+\/(\w+)/g)].map(([, type]) => type);
+    expect(found.sort()).toEqual(['aws', 'azapi', 'azuread', 'google', 'helm', 'kubernetes']);
+  });
+
+  test('comments, strings and heredocs neither add a block nor hide one', () => {
+    const decoys = [
+      '# provider "aws" {',
+      '// } terraform { cloud {} }',
+      `/* ${backend('s3')} */`,
+      'locals {\n a = "provider \\"aws\\" { # /*"\n b = "${f("}", { c = "{" })} $${ %{ if a }x%{ endif }"\n}',
+      `locals {\n a = <<-EOT\n }\n${backend('s3')} "\n NOT EOT\n  EOT\n b = <<E\nE\n}`,
+      'locals {\n a = { for k, v in b : k => v if v == "}" }\n cloud = [{ backend = 1 }]\n c = a ? { x = 1 } : {}\n}',
+    ];
+    const text = folderReport({ 'a.tf': `${decoys.join('\n')}\nprovider "helm" {}`, '.hidden.tf': backend('s3') });
+    expect(text.match(/^(warn|fail).*/gm)).toEqual([expect.stringContaining('hashicorp/helm')]);
+  });
+
+  test('any text is either outlined or refused', () => {
+    const unit = fc.constantFrom(...'{}[]()"=:,\n\\#a ', '${', '/*', '*/', '<<E\n', '\nE\n');
+    const isOutlinedOrRefused = (source: string) => {
+      try {
+        return Array.isArray(outlineOfHcl(source));
+      } catch (error) {
+        return error instanceof SyntaxError;
+      }
+    };
+    fc.assert(fc.property(fc.string({ unit, maxLength: 30 }), isOutlinedOrRefused), { seed: 1, numRuns: 1000 });
+  });
+});
+
+describe('clients', () => {
+  test.each(Object.entries({ '2.29.2': 'fail', '2.40.0': 'warn', '2.45.0': 'warn', '2.100.0': 'ok' }))(
+    'az %s: %s',
+    (version, level) => {
+      expect(judgeAz(version).level).toBe(level);
+    },
+  );
+
+  test('az gets a profile that is thrown away, and nothing that leads outside', async () => {
+    const az = program(
+      `echo "$AZURE_CONFIG_DIR|$ARM_CLOUD_METADATA_URL|$AZURE_CORE_COLLECT_TELEMETRY" > seen\necho '{"azure-cli-core": "2.74.0"}'`,
+    );
+    const machine = machineWith({ az }, { env: { AZURE_CONFIG_DIR: '.', ARM_CLOUD_METADATA_URL: 'real' } });
+    expect(report(await checkAz(machine))).toBe('ok    az 2.74.0');
+    const [profile, ...rest] = readFileSync(join(machine.folder, 'seen'), 'utf8').trim().split('|');
+    expect(rest).toEqual(['', 'no']);
+    expect(() => readdirSync(profile!)).toThrow('ENOENT');
+  });
+
+  test('a missing, broken or hanging one is named', async () => {
+    expect(report(await checkAz(machineWith({})))).toMatch(/^note/);
+    const broken = machineWith({
+      terraform: program('echo "no libc" >&2; exit 1'),
+      tofu: program('echo OpenTofu v1.11.$CHECKPOINT_DISABLE'),
+    });
+    expect(report(await checkTerraform(broken))).toMatch(/^fail .*does not run: no libc\n.*\nok +OpenTofu 1.11.1$/);
+    const hanging = machineWith({ az: program('exec /bin/sleep 60') }, { patienceMs: 50 });
+    expect(report(await checkAz(hanging))).toMatch(/^warn .*did not answer/);
+  });
+});
+
+describe('the CA', () => {
+  test('is neither made nor renewed', async () => {
+    const empty = machineWith({});
+    expect(report(await checkCertificates(empty, true))).toMatch(/no CA yet.*need not be in a trust store/s);
+    expect(readdirSync(empty.home)).toEqual([]);
+
+    const { home, folder } = await homeWithPair(-3);
+    expect(report(await checkCertificates({ ...empty, home }, true))).toMatch(/^warn .* ended on/);
+    expect(readdirSync(folder)).toHaveLength(3);
+    writeFileSync(join(folder, 'ca.pem'), '');
+    expect(report(await checkCertificates({ ...empty, home }, true))).toMatch(/^fail .* cannot be used/);
+  });
+
+  test.each([
+    ['darwin', 'security', 'security add-trusted-cert'],
+    ['win32', 'certutil', 'certutil -user -addstore'],
+  ] as const)('must be trusted on %s, for Terraform only', async (platform, tool, fix) => {
+    const { home, folder } = await homeWithPair(400);
+    const trustOf = async (script: string, hasTerraform = true) =>
+      (await checkCertificates(machineWith({ [tool]: program(script) }, { platform, home }), hasTerraform))[1];
+    const knowingThisCa = `case "$*" in *${readPair(folder).caThumbprint}|*${folder}/server.pem) ;; *) exit 1;; esac`;
+    expect(await trustOf(knowingThisCa)).toMatchObject({ level: 'ok' });
+    expect(await trustOf('exit 1')).toMatchObject({ level: 'fail', fix: [expect.stringContaining(fix)] });
+    expect(await trustOf('exit 1', false)).toMatchObject({ level: 'note' });
+  });
+});
+
+test("the shell's variables are checked, and their values never shown", async () => {
+  const { home, folder } = await homeWithPair(400);
+  const target = {
+    url: 'https://localhost:9',
+    caFile: join(folder, 'ca.pem'),
+    profile: join(home, 'profiles/9'),
+    workspace: 'w',
+  };
+  const env = applyVariables({}, prepareClients(home, target, { PATH: home }));
+  const reportWith = (changes: NodeJS.ProcessEnv, port?: number) =>
+    report(checkVariables(machineWith({}, { home, shell: 'fish', env: { ...env, ...changes } }), port));
+
+  expect(reportWith({})).toMatch(/^ok /);
+  expect(reportWith({}, 10)).toMatch(/ARM_METADATA_HOSTNAME.*\n.*--shell fish --port 10 \| source/);
+  expect(reportWith({ AKS_EMULATOR_URL: undefined })).toContain('lacks the variables');
+  expect(reportWith({ HTTPS_PROXY: 'http://proxy.invalid' })).toContain('NO_PROXY lacks localhost');
+  const mixed = reportWith({ ARM_CLIENT_SECRET: 'hunter2', ARM_OIDC_TOKEN: 'hunter2', TF_WORKSPACE: 'default' });
+  expect(mixed).toMatch(/ARM_CLIENT_SECRET, TF_WORKSPACE.*ARM_OIDC_TOKEN/s);
+  expect(mixed).not.toContain('hunter2');
+  writeFileSync(env.SSL_CERT_FILE!, '');
+  expect(reportWith({})).toMatch(/^fail .*SSL_CERT_FILE/);
+});
+
+test("exits with 1 for what will not work, and a file's name cannot forge a line", async () => {
+  const { folder } = machineWith({ 'a\nok    forged.tf': backend('azurerm') });
+  const { status, stdout } = await runCli(['doctor'], { ...bareEnv(), cwd: folder });
+  expect([status, stdout]).toEqual([1, expect.stringContaining('a\\u{a}ok    forged.tf')]);
+});
