@@ -36,8 +36,9 @@ export const kubeDoor =
   };
 
 function unreadable(error: unknown): ArmReply {
-  const isTooLarge = (error as { status?: number }).status === 413;
-  const [code, reason] = isTooLarge ? [413, 'RequestEntityTooLarge'] : [400, 'BadRequest'];
+  const { status } = error as { status?: number };
+  const code = status === 413 || status === 415 ? status : 400;
+  const reason = { 400: 'BadRequest', 413: 'RequestEntityTooLarge', 415: 'UnsupportedMediaType' }[code];
   return statusReply(new KubeFailure(code, reason, `the body could not be read: ${errorMessage(error)}`));
 }
 

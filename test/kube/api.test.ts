@@ -116,7 +116,7 @@ test('a bad write gets a Status that names the cause, and changes nothing', asyn
     [{ metadata: { name: 'other' } }, 400, 'does not match the name on the URL'],
     [{ spec: { podCIDR: '10.0.0.0/24' } }, 405, 'no workloads run'],
     [{ spec: { providerID: null } }, 405, 'no workloads run'],
-    [deep, 405, 'no workloads run'],
+    [deep, 400, 'levels deep'],
     ['[]', 415, 'no workloads run', 'application/json-patch+json'],
     ['{', 400, 'must be a JSON object'],
   ]) {

@@ -171,6 +171,7 @@ test("the names of JavaScript's own members are only data, also after a restart 
       ['PUT', '/_emulator/settings', { quota: { [name]: 1 } }],
       ['PUT', '/_emulator/settings', { pace: name }],
       ['POST', '/_emulator/faults', { fault: name }],
+      ['PUT', thingPath('t'), { location: { [name]: 1 } }],
       ['GET', `/_emulator/requests?${name}=1`],
       ['GET', CLUSTER, undefined, { 'x-emulator-quota': `${name}=1` }],
       ['GET', `${CLUSTER}?api-version=${name}`],

@@ -1,3 +1,5 @@
+import { watch } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../runtime/temporary-folder.js';
@@ -9,8 +11,15 @@ const KILLS = numberFrom('PROOF_KILLS', 8);
 const WRITERS = 8;
 const LONGEST_DELAY_MS = 100;
 
+/** A kill right then falls between the files of one change, a gap that one at a random time would seldom find. */
+const nextFileIn = (folder) =>
+  new Promise((resolve) => {
+    const watcher = watch(folder, (_, name) => /^[0-9a-f]+\.json$/.test(name ?? '') && resolve(watcher.close()));
+  });
+
 test(`${KILLS} kills lose no acknowledged write and leave none half made`, { timeout: 30_000 * KILLS }, async () => {
-  const flags = ['--data-dir', temporaryFolder(), '--quiet'];
+  const folder = temporaryFolder();
+  const flags = ['--data-dir', folder, '--quiet'];
   const random = randomOf(0);
   const writers = Array.from({ length: WRITERS }, (_, index) => writerOf(index + 1, randomOf(index + 1)));
 
@@ -25,8 +34,9 @@ test(`${KILLS} kills lose no acknowledged write and leave none half made`, { tim
       writing.then(resolve, reject);
     });
     await sleep(random.below(LONGEST_DELAY_MS));
-    expect(emulator.log()).toBe('');
+    if (kill % 2 === 0) await Promise.race([nextFileIn(join(folder, 'documents')), writing]);
     await emulator.stop('SIGKILL');
+    expect(emulator.log()).toBe('');
     await writing;
 
     // One attempt, at once: a lock that outlived its process would refuse this start.

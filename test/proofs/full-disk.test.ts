@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { aTemplate, deploymentPath, thing } from '../deployments/support.js';
 import { temporaryFolder } from '../runtime/temporary-folder.js';
-import { aCluster, aPool, CLUSTER, GROUP, poolPath } from '../support/arm.js';
-import { serve } from './served.js';
+import { aCluster, aPool, CLUSTER, expectSuccess, GROUP, poolPath } from '../support/arm.js';
+import { serve, textOfFiles } from './served.js';
 
 const DISK_BYTES = 512 * 1024;
 const PAGE_BYTES = 4096;
@@ -77,20 +77,30 @@ test.for([
   },
 );
 
-test('a new cluster and its node resource group are whole or absent, however little room is left', async ({ skip }) => {
+test.for([
+  // Its operation then ends, and makes the node resource group, with no room to save that.
+  { name: 'a new cluster', write: () => ['PUT', `${CLUSTER}2`, aCluster()] },
+  // The first attempt to pass has room for its batch, and not for the files after it.
+  { name: 'a change to several documents', write: (snapshot) => ['PUT', '/_emulator/state', snapshot] },
+])('$name is whole or absent, however little room is left', async ({ write }, { skip }) => {
   const { disk, start, emulator } = await onSmallDisk(skip);
+  const snapshot = await emulator.must('GET', '/_emulator/state');
+  await emulator.must('POST', '/_emulator/reset');
+  await emulator.must('PUT', GROUP, { location: 'eastus' });
+  await emulator.must('PUT', `${GROUP}2`, { location: 'eastus' });
   fill(disk);
   const { size } = statSync(filler(disk));
-  let status;
-  // Room comes a page at a time, so the first write to pass has room for its batch and for nothing after it.
-  for (let pages = 1; (status = (await emulator.arm('PUT', `${CLUSTER}2`, aCluster())).status) === 501; pages++) {
-    expect((await emulator.arm('GET', `${CLUSTER}2`)).status).toBe(404);
+  const kept = async () => [await emulator.documents(), textOfFiles(join(disk, 'state'))];
+  const before = await kept();
+
+  let reply;
+  for (let pages = 1; (reply = await emulator.arm(...write(snapshot))).status === 501; pages++) {
+    expect(await kept()).toEqual(before);
     truncateSync(filler(disk), size - pages * PAGE_BYTES);
   }
-  expect(status).toBe(201);
+  expectSuccess(reply);
   const acknowledged = await emulator.documents();
-  expect(acknowledged.filter(({ key }) => key.includes('c12'))).toHaveLength(2);
+  expect(acknowledged.filter(({ key }) => key.includes('_demo_c1'))).toHaveLength(1);
   await emulator.stop('SIGKILL');
   expect(await (await start()).documents()).toEqual(acknowledged);
-  expect(readdirSync(join(disk, 'state/documents')).filter((name) => name.endsWith('.tmp'))).toEqual([]);
 });

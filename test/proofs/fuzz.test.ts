@@ -25,7 +25,7 @@ const RICH = ROUTES.filter(({ method, path }) =>
   /^(PUT|POST) .*(Clusters\/\{\w+\}|Pools\/\{\w+\}|deployments\/d|whatIf)$/.test(`${method} ${path}`),
 );
 
-const encoded = (text) => encodeURIComponent(text.toWellFormed());
+const encoded = (value) => encodeURIComponent(typeof value === 'string' ? value.toWellFormed() : JSON.stringify(value));
 
 async function populate(emulator) {
   for (const [path, body] of EXISTING) await emulator.must('PUT', path, body);
@@ -64,7 +64,7 @@ async function requestFor(route, { kube, names, bodies }, emulator, random: Rand
   ]);
   const query = route.query
     .filter(({ name }) => name !== 'api-version' && random.chance(0.25))
-    .map(({ name, schema: type }) => `&${name}=${encoded(String(valueOf(type, resolve, random)))}`);
+    .map(({ name, schema: type }) => `&${name}=${encoded(valueOf(type, resolve, random))}`);
   const url = `${isKube ? kube.server : ''}${path}?api-version=${version}${query.join('')}`;
   const headers = { ...(isKube && kube.headers), ...(contentType && { 'content-type': contentType }) };
   if (random.chance(0.15)) headers['x-emulator-as-of'] = random.pick(DATES);
@@ -83,7 +83,7 @@ async function requestFor(route, { kube, names, bodies }, emulator, random: Rand
   for (let count = random.pick(schema ? [0, 0, 1, 2] : [1, 1, 2]); count > 0; count--) body = mutated(body, random);
   const text = contentType?.endsWith('urlencoded')
     ? Object.entries(body ?? {})
-        .map((entry) => entry.map((part) => encoded(JSON.stringify(part).replaceAll('"', ''))).join('='))
+        .map((entry) => entry.map(encoded).join('='))
         .join('&')
     : JSON.stringify(body);
   return [method, url, random.chance(0.02) ? text.slice(0, random.below(text.length)) : text, headers];

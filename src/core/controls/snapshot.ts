@@ -31,6 +31,7 @@ function misfitIn({ key, resources, operations }: Document, state: MemoryState, 
     const group = groupOf(id)?.key;
     if (group && !own(state.document(group)?.resources, group)) return `the resource group of ${named} is missing`;
     if (sameText(parseId(key).type, CLUSTER_TYPE) && !own(resources, key)) return `the cluster of ${named} is missing`;
+    if (typeof (body.location ?? '') !== 'string') return `the location of ${named} is not text`;
     const { schema, type } = typeOf(id.type);
     if ([CLUSTER_TYPE, POOL_TYPE].includes(type) && !body.properties) return `${named} has no properties`;
     const wrong =

@@ -37,6 +37,9 @@ export function checkEnvelope(body: JsonObject): void {
     (name) => body[name] !== undefined && !isObject(body[name]),
   );
   if (notObject) throw new ArmFailure(invalidRequestContent(`'${notObject}' is not an object.`));
+  if (body.location !== undefined && typeof body.location !== 'string') {
+    throw new ArmFailure(invalidRequestContent("'location' is not text."));
+  }
   const badTag = Object.entries((body.tags ?? {}) as JsonObject).find(
     ([, value]) => typeof value === 'object' && value,
   );
