@@ -79,7 +79,7 @@ export function writerOf(index: number, random: Random) {
     tally.cutOffOperations++;
     while (link) {
       const { status, body } = expectSuccess(await emulator.arm('GET', link));
-      if (status !== 202 && !/InProgress|Accepted|Running/.test(body?.status)) break;
+      if (status !== 202 && /^(Succeeded|Failed|Canceled)$/.test(body?.status ?? 'Succeeded')) break;
       await sleep(10);
     }
     tally.cutOffOperations--;
