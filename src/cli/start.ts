@@ -21,6 +21,7 @@ export async function start(command: Command): Promise<void> {
     ...[DEFAULT_HOSTNAME, ...hostnames].map((name) => `CA for ${name}: ${caFileOf(homeFolder(), name)}`),
     ruleThree,
     '',
+    `To watch it and try AKS's errors, open ${emulator.url.replace('https:', 'http:')}/`,
     'To point az, Terraform and the SDKs at it, type in another shell:',
     ...(process.env.npm_package_name === 'aks-emulator' ? ['    npm link    # once, in this folder'] : []),
     `    ${envCommand(likelyShell(process.platform, process.env), port)}`,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { open, rename, rm } from 'node:fs/promises';
+import { open, rm } from 'node:fs/promises';
 import type { Adapter } from 'lowdb';
-import { PRIVATE_FILE } from './files.js';
+import { PRIVATE_FILE, renamePatiently } from './files.js';
 
 export const DRAFT_SUFFIX = '.tmp';
 
@@ -26,7 +26,7 @@ export const durableJsonFile = <Data>(file: string): Adapter<Data> => ({
     } finally {
       await handle.close();
     }
-    await rename(draft, file);
+    renamePatiently(draft, file);
   },
 });
 
