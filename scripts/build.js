@@ -3,7 +3,7 @@ import { buildBundle, writeNotices } from './bundle.js';
 import { buildPage } from './page.js';
 import { buildValidators } from './validators.js';
 
-const [{ inputs }] = await Promise.all([buildBundle(), buildValidators()]);
+const [inputs] = await Promise.all([buildBundle(), buildValidators()]);
 await buildPage();
 // The validators hold code of Ajv's, and the page holds Preact.
-writeNotices([...Object.keys(inputs), 'node_modules/ajv', 'node_modules/preact']);
+writeNotices([...inputs, 'node_modules/ajv', 'node_modules/preact']);

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { writeBytecode } from './bytecode.js';
 
 /** Two folders below the package's root, like src/runtime/package-files.ts, which finds that root. */
 const FOLDER = 'dist/bundle';
@@ -16,25 +17,47 @@ const withoutUnusedTables = {
   },
 };
 
+const COMMON = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  // Names are kept, for stack traces.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
+  plugins: [withoutUnusedTables],
+  metafile: true,
+  logLevel: 'warning',
+};
+
 /** Bundles the command and the library with all that they use: Node starts several times faster from a few files. */
 export async function buildBundle() {
-  const { metafile } = await build({
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
-    outdir: FOLDER,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    minifySyntax: true,
-    // CommonJS packages require Node's own modules.
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    plugins: [withoutUnusedTables],
-    metafile: true,
-    logLevel: 'warning',
-  });
-  for (const file of readdirSync(FOLDER).map((name) => `${FOLDER}/${name}`)) if (!metafile.outputs[file]) rmSync(file);
-  return metafile;
+  const results = await Promise.all([
+    build({ ...COMMON, entryPoints: ['src/cli/launch.ts'], outfile: `${FOLDER}/cli.js`, format: 'esm' }),
+    build({
+      ...COMMON,
+      entryPoints: ['src/cli/main.ts'],
+      outfile: `${FOLDER}/main.cjs`,
+      format: 'cjs',
+      define: { 'import.meta.url': 'moduleUrl' },
+      supported: { 'dynamic-import': false },
+    }),
+    build({
+      ...COMMON,
+      entryPoints: ['src/index.ts'],
+      outdir: FOLDER,
+      format: 'esm',
+      splitting: true,
+      // CommonJS packages require Node's own modules.
+      banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    }),
+  ]);
+  const written = [
+    ...results.flatMap(({ metafile }) => Object.keys(metafile.outputs)),
+    writeBytecode(`${FOLDER}/main.cjs`),
+  ];
+  for (const file of readdirSync(FOLDER).map((name) => `${FOLDER}/${name}`)) if (!written.includes(file)) rmSync(file);
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
 /** The licences of bundled packages must travel with their code. */

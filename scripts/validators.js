@@ -1,12 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { writeBytecode } from './bytecode.js';
 
 const read = (name) => JSON.parse(readFileSync(`openapi/${name}`, 'utf8'));
 
 /** Compiling the cluster's schema takes as long as several starts, so Ajv does it here. src/runtime/validators.ts loads them. */
 export async function buildValidators() {
+  // Bytecode for another Node would outlive its source.
+  rmSync('dist/validators', { recursive: true, force: true });
   const admin = read('admin.json');
   await compile('admin', admin.components, [...bodySchemasOf(admin), 'RequestFilter'], false);
   const union = JSON.parse(JSON.stringify(read('aks.schemas.json').components, withoutRequired));
@@ -36,4 +39,5 @@ async function compile(file, components, names, allErrors) {
     platform: 'node',
     logLevel: 'error',
   });
+  writeBytecode(`dist/validators/${file}.cjs`);
 }

@@ -83,11 +83,9 @@ addCommand('explain', "Print a rule's cause, fix, dates and sources.", [])
 // A reader that goes away, as `head` does, must not take the emulator with it.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   const isUsersToFix = error instanceof SettingError || error instanceof SetupError || errorCode(error) !== undefined;
   if (!isUsersToFix) throw error;
   console.error(`error: ${printable(errorMessage(error))}`);
   process.exitCode = 1;
-}
+});

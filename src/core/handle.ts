@@ -38,7 +38,7 @@ export function handle(state: State, request: ArmRequest, world: World): { reply
     scene.settings = settingsFor(request, world);
     scene.asOf = scene.settings.asOf ?? DEFAULT_AS_OF;
     const reply = isForKubernetes ? serveKubernetes(request, scene) : route(callOf(request, scene));
-    const headers = extended(headersFor(reply.body), reply.headers ?? {});
+    const headers = reply.headers ? extended(headersFor(reply.body), reply.headers) : headersFor(reply.body);
     return { reply: extended(reply, { headers, notes: [...notes] }), changes: scene.state.changes };
   } catch (failure) {
     if (!(failure instanceof ArmFailure)) throw failure;
@@ -86,29 +86,30 @@ export function sceneOf(state: State, world: World, note: Scene['note']): Scene 
   return scene;
 }
 
-const parseQuery = memoByText(
-  (text): Call['query'] => new Map([...new URLSearchParams(text)].map(([name, value]) => [name.toLowerCase(), value])),
-);
+const parseUrl = memoByText((url): Pick<Call, 'target' | 'query'> => {
+  const [path = '', ...rest] = url.split('?');
+  const parameters = [...new URLSearchParams(rest.join('?'))];
+  return { target: parsePath(path), query: new Map(parameters.map(([name, value]) => [name.toLowerCase(), value])) };
+});
 
+/** Makes the scene, which is this request's own, into its call. */
 function callOf(request: ArmRequest, scene: Scene): Call {
-  const [path = '', ...rest] = request.url.split('?');
-  const query = parseQuery(rest.join('?'));
+  const { target, query } = parseUrl(request.url);
   const name = query.get('api-version')?.toLowerCase() ?? '';
-  const target = parsePath(path);
   const aksVersion = sameText(target.namespace, AKS) ? scene.api.version(name) : undefined;
   const version = aksVersion ?? { name, servedAs: name, kind: 'published' as const };
-  return extended(scene, { request, target, query, version });
+  return Object.assign(scene, { request, target, query, version });
 }
 
 function route(call: Call) {
   const { request, target, version } = call;
   const handler = findRoute(request.method, target);
   const isAks = sameText(target.namespace, AKS);
-  const what = `${request.method} ${target.signature || '/'}`;
-  if (!handler && !isAks) throw new ArmFailure(notEmulated(what));
+  const unknown = () => new ArmFailure(notEmulated(`${request.method} ${target.signature || '/'}`));
+  if (!handler && !isAks) throw unknown();
   checkAddress(call, isAks);
   if (isAks) checkAksOperation(call);
-  if (!handler) throw new ArmFailure(notEmulated(what));
+  if (!handler) throw unknown();
   if (!isDryRun(target)) checkLocks(call);
   if (version.kind === 'future') {
     call.note(

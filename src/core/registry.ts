@@ -40,7 +40,11 @@ const routesOf = memoByObject((type: ResourceType) => indexed([standardRoutes(ty
 // Storing these as sent would look like a success: their whole point is an effect that is not emulated.
 const NEVER_GENERIC = [AKS, 'Microsoft.Resources', 'Microsoft.Features'];
 
-export function findRoute(method: string, { signature, namespace, resource }: Target): Handler | undefined {
+const routeFinderOf = memoByObject((target: Target) => memoByText((method) => searchRoutes(method, target)));
+
+export const findRoute = (method: string, target: Target): Handler | undefined => routeFinderOf(target)(method);
+
+function searchRoutes(method: string, { signature, namespace, resource }: Target): Handler | undefined {
   const key = `${method} ${signature}`.toLowerCase();
   const handler = ROUTES.get(key);
   if (handler) return handler;

@@ -24,7 +24,7 @@ function checkNames(kind: string, names: string[], listKnown: () => string[]): v
   );
 }
 
-const SETTING_HEADERS: Record<string, (text: string) => Partial<Settings>> = {
+const SETTING_HEADERS = Object.entries<(text: string) => Partial<Settings>>({
   'x-emulator-as-of': (text) => ({ asOf: parseAsOf(text) }),
   'x-emulator-pace': (text) => {
     if (text === 'manual')
@@ -32,12 +32,12 @@ const SETTING_HEADERS: Record<string, (text: string) => Partial<Settings>> = {
     return { pace: parsePace(text) };
   },
   'x-emulator-quota': (text) => ({ quota: parseQuota(text) }),
-};
+});
 
 /** The settings for one request: its `x-emulator-*` headers lie over the emulator's own. */
 export function settingsFor({ headers }: ArmRequest, world: World): Settings {
   let { settings } = world;
-  for (const [name, parse] of Object.entries(SETTING_HEADERS)) {
+  for (const [name, parse] of SETTING_HEADERS) {
     const text = headers[name];
     if (text === undefined) continue;
     try {

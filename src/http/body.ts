@@ -23,7 +23,7 @@ function bodyReader(limit: number): RequestHandler {
       } else if (bytes && !isUtf8(bytes)) {
         sendReply(response, failure(400, 'InvalidRequestContent', 'The request content is not valid UTF-8.'));
       } else {
-        request.body = utf8.decode(bytes);
+        request.body = bytes ? utf8.decode(bytes) : '';
         next();
       }
     });

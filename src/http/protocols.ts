@@ -8,6 +8,9 @@ import { answerUnparsable } from './unparsable.js';
 /** The first byte of a TLS handshake. No HTTP method starts with it. */
 const TLS_HANDSHAKE = 0x16;
 
+/** No client is asked for a certificate. Without `ca`, Node would still load its roots, which is half of its start. */
+const contextOf = ({ cert, key }: CertificatePair) => ({ cert, key, ca: [] });
+
 /** Serves HTTPS and plain HTTP on the same connections. A client that asks for a named pair's host gets that pair. */
 export function acceptHttpAndHttps(
   app: Express,
@@ -17,9 +20,9 @@ export function acceptHttpAndHttps(
   // Closing an idle connection races with a client that is about to reuse it.
   const options = { keepAliveTimeout: 0, ...classesFor(app) };
   const plain = createHttpServer(options, app);
-  const secure = createHttpsServer({ ...options, cert: defaultPair.cert, key: defaultPair.key }, app);
+  const secure = createHttpsServer({ ...options, ...contextOf(defaultPair) }, app);
   for (const server of [plain, secure]) server.on('clientError', answerUnparsable);
-  for (const { hostname, cert, key } of namedPairs) secure.addContext(hostname, { cert, key });
+  for (const pair of namedPairs) secure.addContext(pair.hostname, contextOf(pair));
 
   return (socket) => {
     socket.on('error', () => socket.destroy());

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join, sep } from 'node:path';
 import { Low } from 'lowdb';
 import { FORMAT, type Document } from '../core/arm/document.js';
 import type { Changes } from '../core/arm/state.js';
@@ -19,7 +19,7 @@ const BATCH_NAME = 'batch.json';
 const WRITES_AT_ONCE = 16;
 
 /** Keys hold users' text, so they never become file names. */
-const fileNameOf = (key: string) => `${createHash('sha256').update(key).digest('hex')}.json`;
+const fileNameOf = (key: string) => `${hash('sha256', key)}.json`;
 
 /** One lowdb file per document: lowdb rewrites a whole file on each write. */
 export async function openDiskStore(folder: string): Promise<Store> {
@@ -74,7 +74,8 @@ export async function openDiskStore(folder: string): Promise<Store> {
     async load() {
       const documents = new Map<string, Document | undefined>();
       for (const name of await readdir(documentsFolder)) {
-        const file = join(documentsFolder, name);
+        // Not `join`, whose normalising adds up over thousands of files.
+        const file = documentsFolder + sep + name;
         if (DOCUMENT_NAME.test(name)) {
           const document = await readDocument(file);
           documents.set(document.key, document);
@@ -120,7 +121,7 @@ async function checkFormat(folder: string, documentsFolder: string): Promise<voi
 async function readDocument(file: string): Promise<Document> {
   const content = await readJson(file);
   if (!isDocument(content)) throw damaged(file, 'it does not have the shape of a stored resource');
-  if (fileNameOf(content.key) !== basename(file)) throw damaged(file, 'its name does not match its key');
+  if (!file.endsWith(fileNameOf(content.key))) throw damaged(file, 'its name does not match its key');
   return content;
 }
 

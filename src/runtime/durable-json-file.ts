@@ -4,6 +4,8 @@ import type { Adapter } from 'lowdb';
 import { PRIVATE_FILE, renamePatiently } from './files.js';
 
 export const DRAFT_SUFFIX = '.tmp';
+/** Given as a bare string, Node would copy its defaults for each file. */
+const AS_TEXT = { encoding: 'utf8' } as const;
 
 /**
  * A lowdb adapter whose writes, followed by `syncFolder`, survive a power cut: lowdb's own renames without syncing.
@@ -11,7 +13,7 @@ export const DRAFT_SUFFIX = '.tmp';
  */
 export const durableJsonFile = <Data>(file: string): Adapter<Data> => ({
   // Reading thousands of small files at start-up is several times faster without the thread pool.
-  read: () => new Promise((resolve) => resolve(JSON.parse(readFileSync(file, 'utf8')) as Data)),
+  read: () => new Promise((resolve) => resolve(JSON.parse(readFileSync(file, AS_TEXT)) as Data)),
 
   async write(data) {
     const draft = file + DRAFT_SUFFIX;

@@ -1,6 +1,6 @@
-import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { ErrorObject, ValidateFunction } from 'ajv';
+import { runCached } from './cached-script.js';
 import { packageFile } from './package-files.js';
 
 type Validators = Partial<Record<string, ValidateFunction>>;
@@ -17,7 +17,7 @@ export function validatorOf(api: 'aks' | 'admin', schema: string): (value: unkno
 
 function load(api: string): Validators {
   const file = fileURLToPath(packageFile(`dist/validators/${api}.cjs`));
-  const validators = createRequire(file)(file) as Validators;
+  const validators = runCached(file) as Validators;
   loaded.set(api, validators);
   return validators;
 }

@@ -32,6 +32,8 @@ export interface PathsDocument {
   components: JsonObject;
 }
 
+const VERSIONING = ['x-versions', 'x-unpublished', 'x-variants'];
+
 /**
  * Cuts any part of a union document down to one api-version; undefined if the version lacks that part.
  * `asServed` adds what AKS sends and takes in that version although its published schema does not have it.
@@ -39,14 +41,15 @@ export interface PathsDocument {
 export function atVersion<T>(part: T, version: string, asServed = false): T | undefined {
   if (Array.isArray(part)) return part.flatMap((item) => atVersion(item as Json, version, asServed) ?? []) as T;
   if (!isObject(part)) return part;
-  const { 'x-versions': span, 'x-unpublished': unpublished, 'x-variants': variants = {}, ...members } = part as Schema;
+  const { 'x-versions': span, 'x-unpublished': unpublished, 'x-variants': variants } = part as Schema;
   const isServed = asServed && unpublished !== undefined && inSpan(unpublished, version);
   if (span !== undefined && !inSpan(span, version) && !isServed) return undefined;
 
-  const variant = Object.entries(variants).find(([variantSpan]) => inSpan(variantSpan, version))?.[1];
+  const variant = variants && Object.entries(variants).find(([variantSpan]) => inSpan(variantSpan, version))?.[1];
+  const members: JsonObject = variant ? { ...part, ...variant } : part;
   const result: JsonObject = {};
-  for (const [name, member] of Object.entries({ ...members, ...variant })) {
-    const kept = atVersion(member as Json, version, asServed);
+  for (const name in members) {
+    const kept = VERSIONING.includes(name) ? undefined : atVersion(members[name], version, asServed);
     if (kept !== undefined && kept !== null) result[name] = kept;
   }
   return result as T;

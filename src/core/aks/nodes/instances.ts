@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../json.js';
-import { isStopped, isWindows, vmGroupsOf, type Pool } from '../model.js';
+import { isStopped, isWindows, nodeGroupsOf, type Pool } from '../model.js';
 
 // Which virtual machines a pool has, and what AKS calls them.
 
@@ -25,10 +25,7 @@ const FIRST_HOST = 4;
 /** One entry for each node that the pool asks for. */
 function wantedSizes(pool: Pool): (string | undefined)[] {
   if (isStopped(pool) || pool.mode === 'Machines') return [];
-  const groups = vmGroupsOf(pool).map(({ size, sizes, count, minCount }) => ({
-    size: size ?? sizes?.[0],
-    count: count ?? minCount,
-  }));
+  const groups = nodeGroupsOf(pool);
   const wanted: (string | undefined)[] = [];
   for (const { size, count = 0 } of groups.length > 0 ? groups : [{ size: undefined, count: pool.count }]) {
     for (let added = 0; added < count && wanted.length < MAX_NODES; added += 1) wanted.push(size);

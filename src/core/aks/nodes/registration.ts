@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Scene } from '../../arm/context.js';
 import type { StoredResource } from '../../arm/document.js';
 import { parseId, type ResourceId } from '../../arm/ids.js';
-import { clone, own, type JsonObject } from '../../json.js';
+import { clone, extended, own, type JsonObject } from '../../json.js';
 import type { Pool } from '../model.js';
 import { clusterIdOf } from '../stored.js';
 import { taintsById, type Taint } from './taints.js';
@@ -80,7 +80,7 @@ function store(owner: StoredResource, registration: Registration, { state }: Sce
 export function registeredNode(owner: StoredResource, name: string, asked: Pool): RegisteredNode {
   const registration = storedRegistration(owner);
   const record = own(registration?.nodes, name) ?? { joinedAt: owner.createdAt, version: FIRST_VERSION };
-  return { ...record, name, ownerId: owner.id, settings: registration?.settings ?? settingsIn(asked) };
+  return extended(record, { name, ownerId: owner.id, settings: registration?.settings ?? settingsIn(asked) });
 }
 
 /** Drops the edits to those entries that the pool has since set, changed or removed. */
