@@ -1,5 +1,5 @@
 import { SettingError } from '../core/arm/settings.js';
-import type { Fault } from '../core/controls/types.js';
+import type { Fault } from '../core/control-types.js';
 
 const NUMBER = /^\d+(\.\d+)?$/;
 

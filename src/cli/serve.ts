@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { describeTaintsImmutable } from '../core/aks/rules/taints.js';
 import { formatPace, type Pace, SettingError } from '../core/arm/settings.js';
-import type { Fault } from '../core/controls/types.js';
+import type { Fault } from '../core/control-types.js';
 import type { Log } from '../http/request-log.js';
 import { startEmulator } from '../index.js';
 import { LOOPBACK_V6, otherHostnames } from '../runtime/hostnames.js';

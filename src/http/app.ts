@@ -1,7 +1,7 @@
 import express, { Router, type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
 import type { ArmReply } from '../core/arm/messages.js';
 import type { Overview } from '../core/controls/overview-types.js';
-import type { Controls } from '../core/controls/types.js';
+import type { Controls } from '../core/control-types.js';
 import { failureOf } from '../runtime/failure.js';
 import { adminRoutes } from './admin.js';
 import { armDoor, type SendToArm } from './arm.js';

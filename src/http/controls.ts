@@ -3,7 +3,7 @@ import { ArmFailure } from '../core/arm/errors.js';
 import type { ArmReply } from '../core/arm/messages.js';
 import { SettingError } from '../core/arm/settings.js';
 import type { Overview } from '../core/controls/overview-types.js';
-import type { Controls, RequestFilter, Snapshot } from '../core/controls/types.js';
+import type { Controls, RequestFilter, Snapshot } from '../core/control-types.js';
 import { checkToken } from '../core/front-door.js';
 import { isObject } from '../core/json.js';
 import { checkAgainst } from '../runtime/control-schemas.js';

@@ -3,8 +3,8 @@ import { SettingError } from '../core/arm/settings.js';
 import { isDeeperThan } from '../core/pipeline/body.js';
 import { validatorOf } from './validators.js';
 
-/** A snapshot holds whole templates, which may be as deep as ARM allows. */
-const MAX_DEPTH = 256;
+/** A snapshot holds whole templates, which may themselves be 256 levels deep. */
+const MAX_DEPTH = 512;
 
 /** Throws a SettingError unless the value fits that schema of openapi/admin.json. */
 export function checkAgainst(schema: string, value: unknown, subject: string): void {

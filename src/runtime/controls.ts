@@ -4,7 +4,7 @@ import type { RuleInfo } from '../core/arm/rule.js';
 import { SettingError, type Settings } from '../core/arm/settings.js';
 import type { MemoryState } from '../core/arm/state.js';
 import { badSnapshot, checkDocuments } from '../core/controls/snapshot.js';
-import type { Controls, Fault, RuleDescription, Snapshot } from '../core/controls/types.js';
+import type { Controls, Fault, RuleDescription, Snapshot } from '../core/control-types.js';
 import { clone, isObject } from '../core/json.js';
 import { RULES } from '../core/registry.js';
 import type { Clock } from './clock.js';

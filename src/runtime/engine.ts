@@ -8,7 +8,7 @@ import { canFail, operationError } from '../core/controls/operation-faults.js';
 import type { Overview } from '../core/controls/overview-types.js';
 import { overviewOf } from '../core/controls/overview.js';
 import { faultReply, isRequestFault, strikableTarget } from '../core/controls/request-faults.js';
-import type { ArmedFault, Controls, Fault, Snapshot } from '../core/controls/types.js';
+import type { ArmedFault, Controls, Fault, Snapshot } from '../core/control-types.js';
 import { handle } from '../core/handle.js';
 import { checkSettings } from '../core/request-settings.js';
 import { loadApi } from './bundled.js';

@@ -2,7 +2,7 @@ import type { ArmRequest } from '../core/arm/messages.js';
 import { SettingError } from '../core/arm/settings.js';
 import { isOperationFault } from '../core/controls/operation-faults.js';
 import { matchesPath } from '../core/controls/path-pattern.js';
-import type { ArmedFault, Fault } from '../core/controls/types.js';
+import type { ArmedFault, Fault } from '../core/control-types.js';
 import { clone, sameText } from '../core/json.js';
 import { checkAgainst } from './control-schemas.js';
 

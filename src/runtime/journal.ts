@@ -3,7 +3,7 @@ import type { ArmReply, ArmRequest } from '../core/arm/messages.js';
 import { masked } from '../core/arm/secrets.js';
 import { matchesPath, pathOf } from '../core/controls/path-pattern.js';
 import { redact } from '../core/controls/redact.js';
-import type { RequestFilter, RequestRecord } from '../core/controls/types.js';
+import type { RequestFilter, RequestRecord } from '../core/control-types.js';
 import { sameText, type Json } from '../core/json.js';
 import { readLenientJson, TemplateError } from '../core/templates/index.js';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Snapshot } from '../core/controls/types.js';
+import type { Snapshot } from '../core/control-types.js';
 import { errorMessage, SetupError } from './errors.js';
 
 /** Reads a snapshot's file, also as PowerShell's `>` writes one. Its content is checked when it is restored. */

@@ -1,5 +1,5 @@
 import { DEFAULT_AS_OF, formatPace, parseAsOf, parsePace, type Settings } from '../core/arm/settings.js';
-import type { EmulatorSettings } from '../core/controls/types.js';
+import type { EmulatorSettings } from '../core/control-types.js';
 import { checkSettings } from '../core/request-settings.js';
 import { loadCatalog } from './catalog-files.js';
 import { checkAgainst } from './control-schemas.js';

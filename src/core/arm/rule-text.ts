@@ -1,4 +1,4 @@
-import type { RuleDescription } from '../controls/types.js';
+import type { RuleDescription } from '../control-types.js';
 
 const WORDING: Record<RuleDescription['wording'], string> = {
   observed: "The code and the message are AKS's own.",

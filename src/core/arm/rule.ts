@@ -1,3 +1,4 @@
+import type { RuleDescription } from '../control-types.js';
 import type { Json } from '../json.js';
 import { latestOnly, memoByObject } from '../memo.js';
 import { inSpan } from '../schema/span.js';
@@ -21,23 +22,7 @@ export interface Example {
   request: Step;
 }
 
-export interface RuleInfo {
-  id: string;
-  /** The error code at the default date. */
-  code: string;
-  /** One sentence each. */
-  cause: string;
-  fix: string;
-  /** In force from this day on, and up to but not including that one. */
-  since?: string;
-  until?: string;
-  /** The span of api-versions that it applies to. */
-  versions?: string;
-  sources: string[];
-  /** Whether a source shows the refusal happening, or only says that it does. */
-  evidence: 'observed' | 'documented';
-  /** `observed`: code and message are AKS's. `code`: only the code is. `message`: only the message is. */
-  wording: 'observed' | 'code' | 'message' | 'ours';
+export interface RuleInfo extends RuleDescription {
   /** The smallest request that it refuses, and the nearest one that passes. */
   examples: { refused: Example; accepted: Example };
 }

@@ -5,7 +5,7 @@ import type { Call } from '../arm/context.js';
 import type { OperationError } from '../arm/document.js';
 import { isWithin, type ResourceId } from '../arm/ids.js';
 import { sameText } from '../json.js';
-import type { Fault, OperationFaultName } from './types.js';
+import type { Fault, OperationFaultName } from '../control-types.js';
 
 // Faults that let an operation begin and then fail it. The wording is AKS's, from the reports that docs/testing.md lists.
 

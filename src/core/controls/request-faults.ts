@@ -6,7 +6,7 @@ import type { ArmReply, ArmRequest } from '../arm/messages.js';
 import { DEFAULT_AS_OF } from '../arm/settings.js';
 import { checkToken } from '../front-door.js';
 import { pathOf } from './path-pattern.js';
-import type { Fault, RequestFaultName } from './types.js';
+import type { Fault, RequestFaultName } from '../control-types.js';
 
 // Faults that answer in place of the service. The wording is ARM's, from the reports that docs/testing.md lists.
 

@@ -1,4 +1,4 @@
-import type { RuleExample } from '../../core/controls/types.js';
+import type { RuleExample } from '../../core/control-types.js';
 import { exampleGroupIn, HEADERS, scriptOf, type ArmCall } from '../shared/arm-call.js';
 import { quote } from '../shared/shell.js';
 

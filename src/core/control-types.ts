@@ -86,13 +86,18 @@ export interface RequestFilter {
 
 export interface RuleDescription {
   id: string;
+  /** The error code at the default date. */
   code: string;
+  /** One sentence each. */
   cause: string;
   fix: string;
+  /** In force from this day on, and up to but not including that one. */
   since?: string;
   until?: string;
+  /** The span of api-versions that it applies to. */
   versions?: string;
   sources: string[];
+  /** Whether a source shows the refusal happening, or only says that it does. */
   evidence: 'observed' | 'documented';
   /** `observed`: code and message are AKS's. `code`: only the code is. `message`: only the message is. */
   wording: 'observed' | 'code' | 'message' | 'ours';
