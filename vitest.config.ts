@@ -2,22 +2,14 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    include: ['test/**/*.test.ts'],
     globalSetup: 'test/runtime/temporary-home.ts',
     // The default leaves a core free, which halves the speed on two.
     maxWorkers: '100%',
-    projects: [
-      // No test changes a module, so files share the loaded code and its compiled validators.
-      {
-        test: {
-          name: 'fast',
-          isolate: false,
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/clients/**', 'test/proofs/**'],
-          testTimeout: 60_000,
-        },
-      },
-      { test: { name: 'proofs', isolate: false, include: ['test/proofs/**/*.test.ts'], testTimeout: 120_000 } },
-      { test: { name: 'clients', include: ['test/clients/**/*.test.ts'], testTimeout: 600_000 } },
-    ],
+    // No test changes a module, so files share the loaded code.
+    isolate: false,
+    // Both take background work off the cores: tests are too short to gain from the optimising compiler.
+    execArgv: ['--no-opt', '--max-semi-space-size=32'],
+    testTimeout: 120_000,
   },
 });

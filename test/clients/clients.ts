@@ -19,7 +19,7 @@ const TERRAFORM = findProgram('terraform') ?? findProgram('tofu');
 /** `test`, if the client is there. If not, its tests are skipped by name, or fail under CI. */
 export function testWith(client: string, isPresent: unknown) {
   return (name: string, body: () => Promise<void>) =>
-    test(name, async ({ skip }) => {
+    test(name, { timeout: 600_000 }, async ({ skip }) => {
       if (!isPresent && process.env.CI) throw new Error(`${client} is missing, and CI may not skip a client.`);
       skip(!isPresent, `${client} is missing`);
       await body();

@@ -67,7 +67,8 @@ test('the JS SDK polls through the phases of a slow creation', async () => {
   const { stdout, stderr } = await runCli([
     'exec',
     '--pace',
-    `${SECONDS}s`,
+    // The SDK polls at once, so it meets a phase without az's and Terraform's margin.
+    '2s',
     '--',
     process.execPath,
     'examples/sdk.mjs',

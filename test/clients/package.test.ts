@@ -62,7 +62,15 @@ test('its import is typed, and runs', async () => {
     await emulator.close();`;
   writeFileSync(join(cwd, 'use.ts'), source);
   const typeRoots = [resolve('node_modules/@types')];
-  const compilerOptions = { strict: true, module: 'NodeNext', target: 'ES2022', types: ['node'], typeRoots };
+  const compilerOptions = {
+    strict: true,
+    module: 'NodeNext',
+    target: 'ES2022',
+    lib: ['ES2022'],
+    skipLibCheck: true,
+    types: ['node'],
+    typeRoots,
+  };
   writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['use.ts'] }));
   await client(resolve('node_modules/.bin/tsc'), { cwd }).ok('-p .');
   expect(await client(process.execPath, { cwd }).ok('use.js')).toBe('throttle 1\n');

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { run } from '../cli/processes.js';
-import { emulatorForTest } from './clients.js';
+import { run, startCli } from '../cli/processes.js';
 
 const RUNNER = '../shared/tools/replay.mjs';
 
@@ -12,7 +11,8 @@ test('the recordings of real AKS replay as well as before, and no further record
   skip,
 }) => {
   skip(!existsSync(RUNNER), 'the reference material in ../shared is absent');
-  const endpoint = (await emulatorForTest()).url.replace('https:', 'http:');
+  const { port } = await startCli(['--memory', '--quiet']);
+  const endpoint = `http://localhost:${port}`;
   const { stdout, stderr } = await run(process.execPath, [
     RUNNER,
     '--json',

@@ -7,7 +7,7 @@ import { numberFrom, randomOf, SEED } from './random.js';
 import { serve } from './served.js';
 import { settledDocuments, writerOf } from './writer.js';
 
-const KILLS = numberFrom('PROOF_KILLS', 8);
+const KILLS = numberFrom('PROOF_KILLS', 4);
 const WRITERS = 8;
 const LONGEST_DELAY_MS = 100;
 

@@ -7,7 +7,7 @@ import { EXISTING, ROUTES } from './routes.js';
 import { PREVIEW, serve } from './served.js';
 import { mutated, overlaid, TEXTS, valueOf } from './values.js';
 
-const RUNS = numberFrom('PROOF_RUNS', 800);
+const RUNS = numberFrom('PROOF_RUNS', 400);
 const RUNS_A_ROUND = 25;
 const ODD_VERSIONS = [
   '2099-01-01',

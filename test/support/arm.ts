@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { Agent, createServer } from 'node:http';
 import supertest from 'supertest';
 import { expect, onTestFinished } from 'vitest';
 import { createApp } from '../../src/http/app.js';
@@ -47,9 +47,11 @@ export async function armClient({ apiVersion: defaultVersion = '2025-10-01', sto
     },
   });
   const app = createApp({ ...engine, servedNames: ['127.0.0.1'], log: (line) => log.push(line) });
-  const server = createServer(app).listen(0, '127.0.0.1');
+  const server = createServer({ keepAliveTimeout: 0 }, app).listen(0, '127.0.0.1');
   await once(server, 'listening');
+  const agent = new Agent({ keepAlive: true });
   const close = () => {
+    agent.destroy();
     server.close().closeAllConnections();
     void engine.close();
   };
@@ -59,7 +61,7 @@ export async function armClient({ apiVersion: defaultVersion = '2025-10-01', sto
   function send(method, path, body, { apiVersion = defaultVersion, headers = {} } = {}) {
     const target = path.replace(/^https?:\/\/[^/]+/, '');
     const query = apiVersion && !target.includes('api-version=') ? { 'api-version': apiVersion } : {};
-    const request = supertest(server)[method.toLowerCase()](target).query(query);
+    const request = supertest(server)[method.toLowerCase()](target).agent(agent).query(query);
     return request.set({ authorization: 'Bearer test', 'content-type': 'application/json', ...headers }).send(body);
   }
 
