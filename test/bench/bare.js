@@ -5,7 +5,8 @@ import { createServer } from 'node:https';
 const { cert, key, replies } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const bodies = Object.fromEntries(Object.entries(replies).map(([method, { text }]) => [method, Buffer.from(text)]));
 
-const server = createServer({ cert, key }, (request, response) => {
+const ca = process.argv.includes('--no-roots') ? [] : undefined;
+const server = createServer({ cert, key, ca }, (request, response) => {
   const { status, headers } = replies[request.method];
   request.resume().on('end', () => response.writeHead(status, headers).end(bodies[request.method]));
 });

@@ -15,6 +15,6 @@ if (unknown) {
 }
 
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`);
-console.log('| Measure | aks-emulator | Bare server | Ratio (target) |\n| --- | --- | --- | --- |');
+console.log('| Measure | aks-emulator | Yardstick | Ratio (target) |\n| --- | --- | --- | --- |');
 await prepare();
 for (const name of chosen) await PARTS[name]();

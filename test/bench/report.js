@@ -20,8 +20,9 @@ export function row(measure, ours, yardstick, target = '', isMet = true) {
   console.log(`| ${measure} | ${ours} | ${yardstick} | ${target}${isMet ? '' : ', **missed**'} |`);
 }
 
-export function ratioRow(measure, ours, yardstick, unit, { atMost, atLeast }) {
+export function ratioRow(measure, ours, yardstick, unit, { atMost, atLeast } = {}) {
   const ratio = ours / yardstick;
-  const target = `${ratio.toFixed(2)}× (${atMost ? `≤ ${atMost}` : `≥ ${atLeast}`}×)`;
-  row(measure, figure(ours, unit), figure(yardstick, unit), target, atMost ? ratio <= atMost : ratio >= atLeast);
+  const bound = atMost ? ` (≤ ${atMost}×)` : atLeast ? ` (≥ ${atLeast}×)` : '';
+  const isMet = ratio <= (atMost ?? Infinity) && ratio >= (atLeast ?? 0);
+  row(measure, figure(ours, unit), figure(yardstick, unit), `${ratio.toFixed(2)}×${bound}`, isMet);
 }

@@ -75,7 +75,8 @@ async function launch(args) {
 export const launchEmulator = (flags = ['--memory']) => launch([CLI, 'start', '--port', '0', '--quiet', ...flags]);
 
 const BARE_SETUP = join(FOLDER, 'bare.json');
-export const launchBare = () => launch([fileURLToPath(new URL('bare.js', import.meta.url)), BARE_SETUP]);
+export const launchBare = (...flags) =>
+  launch([fileURLToPath(new URL('bare.js', import.meta.url)), BARE_SETUP, ...flags]);
 
 /** Makes the certificates, and takes down the emulator's replies for the bare server to repeat. */
 export async function prepare() {

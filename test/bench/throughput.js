@@ -46,9 +46,9 @@ export async function throughput() {
     const measurements = Object.entries(servers).map(([name, server]) => async () => ({
       [name]: await perSecond(server, script),
     }));
-    // One round to warm up.
-    await interleaved(1, measurements);
-    const { ours, bare } = await interleaved(5, measurements);
+    // The compiler needs some ten seconds to settle.
+    await interleaved(3, measurements);
+    const { ours, bare } = await interleaved(7, measurements);
     ratioRow(measure, ours, bare, '/s', { atLeast });
   }
   for (const server of Object.values(servers)) await server.stop();
