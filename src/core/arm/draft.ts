@@ -192,8 +192,6 @@ export class Draft implements State {
   #write(document: Document): void {
     const isBlank = document.operations.length === 0 && Object.keys(document.resources).length === 0;
     this.#derived = undefined;
-    // Deleting first moves the key to the end: the document touched last is written last.
-    this.#changes.delete(document.key);
     this.#changes.set(document.key, isBlank ? undefined : document);
   }
 }

@@ -14,7 +14,7 @@ export interface State {
   subscriptionKeys(): string[];
 }
 
-/** Documents to store, or with undefined to delete. The last one is the one to write last. */
+/** Documents to store, or with undefined to delete. They are saved all or none. */
 export type Changes = ReadonlyMap<string, Document | undefined>;
 
 export const scopeKeyOf = (documentKey: string): string =>

@@ -1,5 +1,6 @@
 import { CLUSTER_TYPE, nodeCountOf, POOL_TYPE, vmSizeOf } from '../aks/model.js';
 import { nodesOf, scaleSetOf } from '../aks/nodes/nodes.js';
+import { regionalQuotaExceeded } from '../aks/rules/quota.js';
 import { clusterIdOf, clusterOf, storedPools } from '../aks/stored.js';
 import type { Call } from '../arm/context.js';
 import type { OperationError } from '../arm/document.js';
@@ -27,7 +28,7 @@ const ERRORS: Record<OperationFaultName, (id: ResourceId, call: Call) => Operati
     const usage = coresUnder(clusterIdOf(id), call) - required;
     return {
       code: 'QuotaExceeded',
-      message: `Operation could not be completed as it results in exceeding approved Total Regional Cores quota. Additional details - Deployment Model: Resource Manager, Location: ${clusterOf(id, call).location ?? ''}, Current Limit: ${usage}, Current Usage: ${usage}, Additional Required: ${required}, (Minimum) New Limit Required: ${usage + required}.`,
+      message: regionalQuotaExceeded(clusterOf(id, call), { limit: usage, usage, required }),
     };
   },
   'allocation-failed': () => ({

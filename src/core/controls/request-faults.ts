@@ -5,6 +5,7 @@ import { parsePath, type Target } from '../arm/ids.js';
 import type { ArmReply, ArmRequest } from '../arm/messages.js';
 import { DEFAULT_AS_OF } from '../arm/settings.js';
 import { checkToken } from '../front-door.js';
+import { isKubernetesRequest } from '../kube/server.js';
 import { pathOf } from './path-pattern.js';
 import type { Fault, RequestFaultName } from '../control-types.js';
 
@@ -65,7 +66,7 @@ export const isRequestFault = ({ fault }: Fault): boolean => fault === 'custom' 
 
 /** What a request is aimed at, unless ARM would turn it away before anything else could go wrong. */
 export function strikableTarget(request: ArmRequest): Target | undefined {
-  if (/^\/+k8s\//i.test(request.url)) return undefined;
+  if (isKubernetesRequest(request)) return undefined;
   try {
     checkToken(request);
     return parsePath(pathOf(request.url));

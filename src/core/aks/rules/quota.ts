@@ -42,6 +42,12 @@ function excess({ cluster, clusterId }: PoolChange, quota: string, call: Call) {
   return usage + required > limit ? { limit, usage, required } : undefined;
 }
 
+export const regionalQuotaExceeded = (
+  { location = '' }: Cluster,
+  { limit, usage, required }: Record<'limit' | 'usage' | 'required', number>,
+): string =>
+  `Operation could not be completed as it results in exceeding approved Total Regional Cores quota. Additional details - Deployment Model: Resource Manager, Location: ${location}, Current Limit: ${limit}, Current Usage: ${usage}, Additional Required: ${required}, (Minimum) New Limit Required: ${usage + required}.`;
+
 const examplesUnder = (quota: string) => {
   const addNodes = (count: number) => withHeaders(putPool('apps', { count }), { 'x-emulator-quota': quota });
   return after([putCluster()], addNodes(5), addNodes(4));
@@ -62,7 +68,7 @@ const regionalCoreQuota: Rule<PoolChange> = {
     const { clusterId, cluster, path } = change;
     return aksError(
       'QuotaExceeded',
-      `Provisioning of resource(s) for container service ${clusterId.name} in resource group ${clusterId.group} failed. Message: Operation could not be completed as it results in exceeding approved Total Regional Cores quota. Additional details - Deployment Model: Resource Manager, Location: ${cluster.location ?? ''}, Current Limit: ${limit}, Current Usage: ${usage}, Additional Required: ${required}, (Minimum) New Limit Required: ${usage + required}.`,
+      `Provisioning of resource(s) for container service ${clusterId.name} in resource group ${clusterId.group} failed. Message: ${regionalQuotaExceeded(cluster, { limit, usage, required })}`,
       { property: `${path}.count` },
     );
   },
