@@ -192,6 +192,8 @@ export class Draft implements State {
   #write(document: Document): void {
     const isBlank = document.operations.length === 0 && Object.keys(document.resources).length === 0;
     this.#derived = undefined;
+    // Deleting first moves the key to the end, so a deployment joins the agenda after the operations that it waits for.
+    this.#changes.delete(document.key);
     this.#changes.set(document.key, isBlank ? undefined : document);
   }
 }

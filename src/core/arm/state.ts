@@ -14,7 +14,7 @@ export interface State {
   subscriptionKeys(): string[];
 }
 
-/** Documents to store, or with undefined to delete. They are saved all or none. */
+/** Documents to store, or with undefined to delete. They are saved all or none, and applied in order. */
 export type Changes = ReadonlyMap<string, Document | undefined>;
 
 export const scopeKeyOf = (documentKey: string): string =>
