@@ -58,7 +58,6 @@ async function launch(args) {
 
   return {
     port,
-    pid: child.pid,
     send,
     putGroup: () => send('PUT', GROUP + QUERY, { location: 'eastus' }),
     sinceSpawn: () => performance.now() - spawnedAt,

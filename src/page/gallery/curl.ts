@@ -1,20 +1,20 @@
+import { quoteForSh } from '../../runtime/clients/quoting.js';
 import type { RuleExample } from '../../core/control-types.js';
 import { exampleGroupIn, HEADERS, scriptOf, type ArmCall } from '../shared/arm-call.js';
-import { quote } from '../shared/shell.js';
 
 /** Not one of the gallery's scratch subscriptions, so that the live view shows the requests. */
 const SUBSCRIPTION = 'c0c0c0c0-0000-4000-8000-000000000000';
 const GROUP = exampleGroupIn(SUBSCRIPTION);
 
 const headerFlags = (headers: Record<string, string>) =>
-  Object.entries(headers).map(([name, value]) => `-H ${quote(`${name}: ${value}`)}`);
+  Object.entries(headers).map(([name, value]) => `-H ${quoteForSh(`${name}: ${value}`)}`);
 
 /** `--data-raw`, because `-d` reads a file if an edited body begins with @. */
 function commandOf({ method, url, headers, body }: ArmCall, output: string): string {
   const lines = [
-    `arm -X ${method} "$group"${quote(url.slice(GROUP.length))}`,
+    `arm -X ${method} "$group"${quoteForSh(url.slice(GROUP.length))}`,
     [output, ...headerFlags(headers)].join(' '),
-    ...(body === undefined ? [] : [`--data-raw ${quote(body)}`]),
+    ...(body === undefined ? [] : [`--data-raw ${quoteForSh(body)}`]),
   ];
   return lines.join(' \\\n  ');
 }
@@ -28,12 +28,12 @@ export function curlScript(example: RuleExample, host: string, editedBody?: stri
   const reset = JSON.stringify({ subscriptionId: SUBSCRIPTION });
   const preamble = [
     `arm() { curl -sSg --noproxy '*' ${headerFlags(HEADERS).join(' ')} "$@"; }`,
-    `group=${quote(`http://${host}${GROUP}`)}`,
+    `group=${quoteForSh(`http://${host}${GROUP}`)}`,
   ];
   const requests = [
     ...setup.map((call) => commandOf(call, '-f -o /dev/null')),
     commandOf(request, `-w '\\nHTTP %{http_code}\\n'`),
   ];
-  const tidyUp = `arm ${quote(`http://${host}/_emulator/reset`)} --data-raw ${quote(reset)}`;
+  const tidyUp = `arm ${quoteForSh(`http://${host}/_emulator/reset`)} --data-raw ${quoteForSh(reset)}`;
   return [preamble.join('\n'), requests.join(' &&\n\n'), tidyUp].join('\n\n');
 }

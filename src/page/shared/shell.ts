@@ -1,6 +1,3 @@
-/** One word for sh, whatever it holds. */
-export const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
-
 const DEFAULT_PORT = '8443';
 
 export const portOf = ({ port, protocol }: Pick<URL, 'port' | 'protocol'>) =>
