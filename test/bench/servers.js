@@ -38,9 +38,16 @@ process.on('SIGINT', () => process.exit(130));
 
 const certificate = (name) => readFileSync(join(ENV.AKS_EMULATOR_HOME, 'certificates/localhost', name), 'utf8');
 
-async function launch(args, variables) {
+export const serverCertificate = () => ({ cert: certificate('server.pem'), key: certificate('server-key.pem') });
+
+const METER = ['--import', new URL('meter.js', import.meta.url).href];
+
+async function launch(args, { variables, isMetered } = {}) {
   const spawnedAt = performance.now();
-  const child = spawn(process.execPath, args, { env: { ...ENV, ...variables }, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, isMetered ? [...METER, ...args] : args, {
+    env: { ...ENV, ...variables },
+    stdio: ['ignore', 'pipe', 'inherit', isMetered ? 'ipc' : 'ignore'],
+  });
   running.add(child);
   const port = await new Promise((resolve, reject) => {
     child.stdout.once('data', (line) => resolve(/localhost:(\d+)/.exec(line)[1]));
@@ -48,22 +55,33 @@ async function launch(args, variables) {
   });
   const agent = new Agent({ ca: certificate('ca.pem'), keepAlive: true });
 
+  async function exchange(method, path, headers, body) {
+    const sent = request({ host: '127.0.0.1', port, method, path, headers, agent });
+    const [response] = await once(sent.end(body), 'response');
+    return { status: response.statusCode, headers: response.headers, text: await text(response) };
+  }
+
   /** Throws unless the request succeeds. */
   async function send(method, path, body, token = 'bench') {
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const sent = request({ host: '127.0.0.1', port, method, path, headers, agent });
-    const [response] = await once(sent.end(body && JSON.stringify(body)), 'response');
-    const reply = { status: response.statusCode, headers: response.headers, text: await text(response) };
+    const reply = await exchange(method, path, headers, body && JSON.stringify(body));
     if (reply.status >= 300) throw new Error(`${method} ${path}: ${reply.text}`);
     return reply;
   }
 
   return {
     port,
+    exchange,
     send,
     putGroup: () => send('PUT', GROUP + QUERY, { location: 'eastus' }),
     sinceSpawn: () => performance.now() - spawnedAt,
     megabytes: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', `${child.pid}`])) / 1024,
+    /** In milliseconds, of a metered server. */
+    async processorTime() {
+      child.send('');
+      const [{ user, system }] = await once(child, 'message');
+      return (user + system) / 1000;
+    },
     async stop() {
       agent.destroy();
       child.kill();
@@ -73,8 +91,15 @@ async function launch(args, variables) {
   };
 }
 
-export const launchEmulator = (flags = ['--memory'], variables = {}) =>
-  launch([CLI, 'start', '--port', '0', '--quiet', ...flags], variables);
+const START = [CLI, 'start', '--port', '0', '--quiet'];
+export const launchEmulator = (flags = ['--memory'], variables = {}) => launch([...START, ...flags], { variables });
+export const launchMetered = () => launch([...START, '--memory'], { isMetered: true });
+
+export function launchPlayback(port, replies) {
+  const setup = join(FOLDER, 'playback.json');
+  writeFileSync(setup, JSON.stringify({ ...serverCertificate(), port, replies }));
+  return launch([fileURLToPath(new URL('playback.js', import.meta.url)), setup], { isMetered: true });
+}
 
 const BARE_SETUP = join(FOLDER, 'bare.json');
 export const launchBare = (...flags) =>
@@ -91,8 +116,7 @@ export async function prepare() {
   };
   await emulator.stop();
   for (const { headers } of Object.values(replies)) for (const own of ['date', 'connection']) delete headers[own];
-  const setup = { cert: certificate('server.pem'), key: certificate('server-key.pem'), replies };
-  writeFileSync(BARE_SETUP, JSON.stringify(setup));
+  writeFileSync(BARE_SETUP, JSON.stringify({ ...serverCertificate(), replies }));
 }
 
 /** Launches a server and gives the milliseconds from its spawn to its first answer from ARM. */
