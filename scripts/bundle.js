@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 const FOLDER = 'dist/bundle';
 
 /** The CommonJS packages that a start loads. */
-const COMMON_JS = /^(commander|cross-spawn|express|fastest-levenshtein|ipaddr\.js|read-tls-client-hello|semver)(\/|$)/;
+const COMMON_JS = /^(commander|cross-spawn|express|fastest-levenshtein|ipaddr\.js|semver)(\/|$)/;
 
 /**
  * Loads those with `require`. To `import` even one, Node compiles a WebAssembly lexer that finds its exports, which

@@ -75,7 +75,11 @@ export async function clients() {
   const SHARE = "The server's processor time as a share of that wait, beside a bare server's";
   row('`az aks create`, beside real AKS', figure(later['ours az wait'] / 1000, 's'), '240 s');
   row(SHARE, ...shares(later, 'az'));
-  row('`terraform apply` of `examples/terraform`, beside real AKS', figure(later['ours terraform wait'] / 1000, 's'), '480 s');
+  row(
+    '`terraform apply` of `examples/terraform`, beside real AKS',
+    figure(later['ours terraform wait'] / 1000, 's'),
+    '480 s',
+  );
   row(SHARE, ...shares(later, 'terraform'));
   const isMet = percent(later, 'ours both') <= TARGET_PERCENT;
   row('The share of both together', ...shares(later, 'both'), `≤ ${TARGET_PERCENT} %`, isMet);

@@ -6,11 +6,13 @@ import { promisify } from 'node:util';
 import { figure, interleaved, row } from './report.js';
 import { aCluster, CLI, CLIENTS, clusterUrl, ENV, launchEmulator } from './servers.js';
 
-const timedRun = (name, args, variables = {}) => async () => {
-  const startedAt = performance.now();
-  await promisify(execFile)(process.execPath, args, { env: { ...ENV, ...variables } });
-  return { [name]: performance.now() - startedAt };
-};
+const timedRun =
+  (name, args, variables = {}) =>
+  async () => {
+    const startedAt = performance.now();
+    await promisify(execFile)(process.execPath, args, { env: { ...ENV, ...variables } });
+    return { [name]: performance.now() - startedAt };
+  };
 
 export async function exec() {
   const command = ['--version'];

@@ -2,6 +2,8 @@ import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { Agent, get } from 'node:https';
 import { connect } from 'node:net';
+import { Duplex } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import supertest from 'supertest';
 import { expect, onTestFinished, test } from 'vitest';
@@ -97,6 +99,21 @@ test("an Entra ID cluster has a certificate only for its admin, and takes the lo
   expect(await statusOf(await signedIn(AKS_SERVER, 'x'))).toBe(401);
   expect(await statusOf(await signedIn('https://vault.azure.net'))).toBe(401);
   expect(await statusOf({ ...(await signedIn(AKS_SERVER)), path: (await kubeconfig(`${CLUSTER}b`)).path })).toBe(401);
+});
+
+test('a client whose hello comes in pieces is asked for its certificate too', async () => {
+  const { port, must, kubeconfig, statusOf } = await start();
+  await must('put', CLUSTER, aCluster());
+  const wire = connect({ port: Number(port), host: '127.0.0.1', noDelay: true });
+  onTestFinished(() => void wire.destroy());
+  async function write(chunk, _encoding, done) {
+    for (const piece of [chunk.subarray(0, 3), chunk.subarray(3, 60), chunk.subarray(60)])
+      wire.write(await sleep(5, piece));
+    done();
+  }
+  const socket = new Duplex({ read: () => undefined, write: (...args) => void write(...args) });
+  wire.on('data', (chunk) => socket.push(chunk)).on('error', () => undefined);
+  expect(await statusOf({ ...(await kubeconfig()), socket })).toBe(200);
 });
 
 test('a broken handshake ends only its own connection', async () => {

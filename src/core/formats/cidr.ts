@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import { memoByText } from './memo.js';
 
 type Family = 'ipv4' | 'ipv6';
 
@@ -17,7 +18,7 @@ export const blockSize = (family: Family, prefixLength: number): bigint =>
   2n ** BigInt(ADDRESS_BITS[family] - prefixLength);
 
 /** Reads CIDR notation as Go does: IPv4 only in four decimal parts, and host bits may be set. */
-export function parseRange(text: string): Range | undefined {
+export const parseRange = memoByText((text): Range | undefined => {
   const { IPv4, IPv6 } = ipaddr;
   const isV6 = text.includes(':');
   if (isV6 ? text.includes('%') || !IPv6.isValidCIDR(text) : !IPv4.isValidCIDRFourPartDecimal(text)) return undefined;
@@ -26,7 +27,7 @@ export function parseRange(text: string): Range | undefined {
   const size = blockSize(address.kind(), prefixLength);
   const first = value - (value % size);
   return { text, family: address.kind(), prefixLength, first, last: first + size - 1n };
-}
+});
 
 export const parseAddress = (text: string): Range | undefined => parseRange(`${text}/${text.includes(':') ? 128 : 32}`);
 

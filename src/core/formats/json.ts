@@ -48,10 +48,10 @@ export const ownInAnyCase = <T>(map: Readonly<Record<string, T>> | undefined, ke
 /** Clients send "" for an entry that the user has not set. */
 export const nonBlank = (texts: (string | undefined)[] = []): string[] => texts.flatMap((text) => text || []);
 
-/** Follows a dotted path. */
 /** A write reads hundreds of paths, and the same ones each time. */
 const namesIn = memoByText((path) => path.split('.'));
 
+/** Follows a dotted path. */
 export const getAt = <Model>(root: Model, path: NoInfer<Path<Model>>): Json | undefined => follow(root, namesIn(path));
 
 /** The objects in the list at a dotted path; none if no list is there. */
