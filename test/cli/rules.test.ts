@@ -20,6 +20,17 @@ test('explain knows the warnings that only a check gives', async () => {
   expect((await runCli(['explain', 'os-ending'])).stdout).toMatch(/^os-ending[^]*Fix: +Move the pool/);
 });
 
+test('explain knows common errors that no rule gives, and offers no rule for one that it does not know', async () => {
+  const [known, unknown] = await Promise.all(
+    ['ResourceGroupNotFound', 'SubscriptionNotFound'].map((code) => runCli(['explain', code])),
+  );
+  expect(known.stdout).toMatch(/^ResourceGroupNotFound .*\n +Cause: +The resource group[^]*Source: +https:/);
+  expect(unknown).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/"SubscriptionNotFound". .* lists them all/),
+  });
+});
+
 test.each([[['explain', 'taint-immutable']], [['exec', '--rule', 'taint-immutable=off', '--', 'true']]])(
   '%j suggests the nearest id',
   async (args) => {

@@ -1,5 +1,5 @@
 import type { RuleDescription } from '../../core/model/control-types.js';
-import { COMMON_ERRORS } from '../shared/common-errors.js';
+import { COMMON_ERRORS } from '../../core/rules/common-errors.js';
 import { CORE_RULES } from './core-rules.js';
 
 /** What the build learns of each rule, by id: the error that its example gets, and where it is defined. */
@@ -9,7 +9,7 @@ export type RuleIndex = Record<
 >;
 
 /** An error in the gallery. A common error has no rule, and its code serves as its id. */
-export interface Entry extends Pick<RuleDescription, 'id' | 'code' | 'cause' | 'fix'> {
+export interface Entry extends Pick<RuleDescription, 'id' | 'code' | 'cause' | 'fix' | 'sources'> {
   rule?: RuleDescription;
   /** For the search. It is never shown, because the emulator's answer depends on the settings. */
   message?: string;
@@ -30,8 +30,8 @@ const byPlace = (a: Entry, b: Entry) =>
 /** In the order of the list: the core rules, the others by topic, and the common errors. */
 export function entriesOf(rules: RuleDescription[], index: RuleIndex): Entry[] {
   const all = rules.map((rule, rank): Entry => {
-    const { id, code, cause, fix } = rule;
-    return { id, code, cause, fix, rule, rank, topic: ARM_TOPIC, ...index[id] };
+    const { id, code, cause, fix, sources } = rule;
+    return { id, code, cause, fix, sources, rule, rank, topic: ARM_TOPIC, ...index[id] };
   });
   const core = CORE_RULES.flatMap(({ id }) => all.filter((entry) => entry.id === id));
   const common = [...COMMON_ERRORS].filter(([code]) => !rules.some((rule) => rule.code === code));

@@ -1,5 +1,5 @@
 import type { RequestRecord, RuleDescription } from '../../core/model/control-types.js';
-import { COMMON_ERRORS } from '../shared/common-errors.js';
+import { COMMON_ERRORS } from '../../core/rules/common-errors.js';
 import { OperationErrorView, ReplyView } from '../shared/reply-view.js';
 import { formatJson, locateProperty } from '../shared/json-text.js';
 import { JsonView } from '../shared/json-view.js';

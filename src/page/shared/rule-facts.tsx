@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { NO_SOURCE } from '../../core/rules/common-errors.js';
 import { describeDates, describeEvidence } from '../../core/rules/describe.js';
 import type { RuleDescription } from '../../core/model/control-types.js';
 import { ruleLink } from '../route.js';
@@ -21,33 +22,43 @@ const Source = ({ url }: { url: string }) =>
 
 export const RuleLink = ({ id }: { id: string }) => <a href={ruleLink(id)}>{id}</a>;
 
-/** An error's cause and fix. `children` are added as further rows. */
-export const Facts = ({ of, children }: { of: { cause: string; fix: string }; children?: ComponentChildren }) => (
+interface FactsProps {
+  of: Pick<RuleDescription, 'cause' | 'fix' | 'sources'>;
+  /** What the sources show. */
+  evidence?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** An error's cause, fix and sources. `children` are added as further rows. */
+export const Facts = ({ of, evidence, children }: FactsProps) => (
   <dl class="facts">
     <dt>Why</dt>
     <dd>{of.cause}</dd>
     <dt>Fix</dt>
     <dd>{of.fix}</dd>
+    <dt>Source</dt>
+    <dd>
+      <span class="links row">
+        {of.sources.map((url) => (
+          <Source key={url} url={url} />
+        ))}
+      </span>
+      {of.sources.length === 0 && <p class="muted small">{NO_SOURCE}</p>}
+      {evidence && <p class="muted small">{evidence}</p>}
+    </dd>
     {children}
   </dl>
 );
 
-/** A rule's cause, fix and sources. `children` are added as further rows. */
 export function RuleFacts({ rule, children }: { rule: RuleDescription; children?: ComponentChildren }) {
   const dates = describeDates(rule);
+  const evidence = (
+    <>
+      {describeEvidence(rule)} {dates !== 'always' && <span class="dates">In force {dates}.</span>}
+    </>
+  );
   return (
-    <Facts of={rule}>
-      <dt>Source</dt>
-      <dd>
-        <span class="links row">
-          {rule.sources.map((url) => (
-            <Source key={url} url={url} />
-          ))}
-        </span>
-        <p class="muted small">
-          {describeEvidence(rule)} {dates !== 'always' && <span class="dates">In force {dates}.</span>}
-        </p>
-      </dd>
+    <Facts of={rule} evidence={evidence}>
       {children}
     </Facts>
   );
