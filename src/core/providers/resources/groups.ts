@@ -9,14 +9,26 @@ import { render, requireResource } from '../../pipeline/read.js';
 import { filtered } from './resource-filter.js';
 import { checkEnvelope } from '../generic/as-sent.js';
 
+/** The words about characters are ARM's (https://github.com/Azure/azure-cli/issues/14481). The others are ours. */
+function problemOfName(name: string): string | undefined {
+  const invalid = name.replace(/[\p{L}\p{Nd}_.()-]/gu, '');
+  if (invalid) {
+    return `has these invalid characters: '${invalid}'. The name can only be a letter, digit, '-', '.', '(', ')' or '_'.`;
+  }
+  return /^.{0,89}[^.]$/u.test(name)
+    ? undefined
+    : 'is invalid. It takes up to 90 characters, and cannot end in a period.';
+}
+
 export const groupType: ResourceType = {
   type: GROUP_TYPE,
   isTracked: true,
   lifecycle: { delete: { during: 'Deleting', seconds: 200 } },
   prepare({ id, next, previous }) {
     checkEnvelope(next);
-    if (!previous && !/^[\p{L}\p{Nd}_.()-]{0,89}[\p{L}\p{Nd}_()-]$/u.test(id.name)) {
-      const message = `The provided resource group name '${id.name}' is invalid. It takes up to 90 letters, digits, hyphens, underscores, parentheses and periods, and cannot end in a period.`;
+    const problem = previous ? undefined : problemOfName(id.name);
+    if (problem) {
+      const message = `The provided resource group name '${id.name}' ${problem}`;
       throw new ArmFailure(armError(400, 'InvalidResourceGroup', message));
     }
     next.managedBy ??= previous?.managedBy;

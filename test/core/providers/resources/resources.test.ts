@@ -25,6 +25,17 @@ const assign = (arm, scope, name) =>
     properties: { principalId: PRINCIPAL, roleDefinitionId: `${scope}${AUTHORIZATION}/roleDefinitions/${ACR_PULL}` },
   });
 
+test.each([
+  ['my group!', "has these invalid characters: ' !'. The name can only be a letter, digit, '-', '.', '(', ')' or '_'."],
+  ['shop.', 'cannot end in a period'],
+  ['ä'.repeat(91), 'up to 90 characters'],
+])('the group %s is refused for its name', async (name, cause) => {
+  const arm = await armClient();
+  const put = (each) => arm.put(`${SUBSCRIPTION}/resourceGroups/${encodeURIComponent(each)}`, { location: 'eastus' });
+  expect(errorOf(await put(name))).toEqual({ code: 'InvalidResourceGroup', message: expect.stringContaining(cause) });
+  expectSuccess(await put('(ä.1_-)'.padEnd(90, 'ä')));
+});
+
 describe('the generic store', () => {
   test('keeps any type with its children and extensions, and deletes them together', async () => {
     const arm = await armClient();
