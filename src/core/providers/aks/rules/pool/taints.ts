@@ -68,7 +68,7 @@ export const taintsImmutable = defineRule({
   code: 'PropertyChangeNotAllowed',
   cause:
     'The taints of an existing pool are changed. Without an as-of date it applies to API versions from before 2022.',
-  fix: `Replace the pool, or use an API version from 2022 on. "--rule ${TAINTS_IMMUTABLE}=off" accepts the change, as AKS does today.`,
+  fix: `Replace the pool, or accept the change with "--rule ${TAINTS_IMMUTABLE}=off", as AKS does today. If neither that switch nor a date is set, an API version from 2022 on passes too.`,
   until: TAINTS_MUTABLE_SINCE,
   sources: [aksIssue(1402), github('pulumi/pulumi-azure-native/issues/959'), aksIssue(2870)],
   observed: ['refusal', 'code', 'message'],
