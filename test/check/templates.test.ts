@@ -195,6 +195,14 @@ describe('what another stack made', () => {
     expect(report.placeholders.filter((each) => each.endsWith('/other'))).toHaveLength(3);
   });
 
+  test('counts as present, but chooses no value for a rule to judge', async () => {
+    const guid = `${OTHERS('Microsoft.Network/virtualNetworks')}.resourceGuid`;
+    const rulesFor = async (other) =>
+      rulesOf(await checked([cluster({ pool: { maxPods: `[if(equals(${guid}, ${other}), 30, 500)]` } })]));
+    expect(await rulesFor('null()')).toEqual(['max-pods-above-limit']);
+    expect(await rulesFor("'prod'")).toEqual([]);
+  });
+
   test('is not compared with what the template then writes over it', async () => {
     const read = nested('read', {
       template: template([], {
@@ -238,10 +246,11 @@ describe('a resource that cannot be deployed', () => {
     });
   });
 
-  const withUnknown = (resource) =>
+  const NETWORK = OTHERS('Microsoft.Network/virtualNetworks');
+  const withUnknown = (resource, value = `[${NETWORK}.enableVmProtection]`, variables = {}) =>
     nested('inner', {
-      parameters: { unknown: { value: `[${OTHERS('Microsoft.Network/virtualNetworks')}.enableVmProtection]` } },
-      template: template([resource], { parameters: { unknown: { type: 'bool' } } }),
+      parameters: { unknown: { value } },
+      template: template([resource], { parameters: { unknown: { type: 'bool' } }, variables }),
     });
   const UNKNOWN = "[parameters('unknown')]";
   const other = (properties) => ({ ...cluster(), name: 'c2', properties });
@@ -262,6 +271,25 @@ describe('a resource that cannot be deployed', () => {
       'a comparison with the unknown',
       withUnknown(pool({}, { condition: "[equals(parameters('unknown'), true())]" })),
       /condition/,
+    ],
+    [
+      "a comparison in a module's parameter",
+      withUnknown(pool({}, { condition: UNKNOWN }), `[startsWith(${NETWORK}.flowTimeoutInMinutes, '1')]`),
+      /condition/,
+    ],
+    [
+      'a comparison in a variable',
+      withUnknown(pool({}, { condition: "[variables('is').wanted]" }), undefined, {
+        is: { wanted: "[contains(createArray('a', 'b'), parameters('unknown'))]" },
+      }),
+      /condition/,
+    ],
+    [
+      'a list that is filtered by the unknown',
+      withUnknown(pool({}, { copy: { name: 'pools', count: "[length(variables('wanted'))]" } }), undefined, {
+        wanted: "[filter(createArray('a'), lambda('x', equals(lambdaVariables('x'), parameters('unknown'))))]",
+      }),
+      /loop/,
     ],
     ['an unknown count', withUnknown(pool({}, { copy: { name: 'pools', count: UNKNOWN } })), /loop/],
     ['unknown properties', withUnknown(other(UNKNOWN)), /not known/],

@@ -42,9 +42,15 @@ function runBuiltIn(builtIn: BuiltIn, call: FunctionCall): Json {
   if (builtIn.lazy) return builtIn.run(call);
   const values = call.values();
   if (builtIn.keepsPlaceholder && isPlaceholder(values[0])) return call.value(0);
+  const unknown = builtIn.compares && scope.avoidsGuesses ? unknownOperandOf(values) : undefined;
+  if (unknown) return unknown;
   if (builtIn.cheap) return builtIn.run(call);
   for (const value of values) spendOn(scope.budget, value);
   const result = builtIn.run(call);
   spendOn(scope.budget, result);
   return result;
 }
+
+/** A placeholder stands for a value that is there, so its comparison with null or the empty text is no guess. */
+const unknownOperandOf = (values: Json[]) =>
+  values.includes(null) || values.includes('') ? undefined : values.find(isPlaceholder);

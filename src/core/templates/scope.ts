@@ -10,4 +10,6 @@ export interface Scope {
   subscriptionId: string;
   resourceGroup?: string;
   budget: Budget;
+  /** Makes a comparison with a placeholder give that placeholder, so that nothing is decided by its made-up text. */
+  avoidsGuesses?: boolean;
 }

@@ -97,7 +97,7 @@ export const collectionFunctions: FunctionTable = {
     run: (call) => call.sequence(0).slice(0, Math.max(call.integer(1), 0)),
   },
   concat: { arity: [0, Infinity], run: concat },
-  contains: { arity: [2, 2], run: contains },
+  contains: { arity: [2, 2], compares: true, run: contains },
   indexOf: { arity: [2, 2], run: (call) => search(call, 'indexOf') },
   lastIndexOf: { arity: [2, 2], run: (call) => search(call, 'lastIndexOf') },
   distinct: { arity: [1, 1], run: (call) => distinct(call.array(0)) },

@@ -11,9 +11,9 @@ function compare(call: FunctionCall): number {
 }
 
 export const comparisonFunctions: FunctionTable = {
-  equals: { arity: [2, 2], run: (call) => fingerprint(call.value(0)) === fingerprint(call.value(1)) },
-  less: { arity: [2, 2], run: (call) => compare(call) < 0 },
-  lessOrEquals: { arity: [2, 2], run: (call) => compare(call) <= 0 },
-  greater: { arity: [2, 2], run: (call) => compare(call) > 0 },
-  greaterOrEquals: { arity: [2, 2], run: (call) => compare(call) >= 0 },
+  equals: { arity: [2, 2], compares: true, run: (call) => fingerprint(call.value(0)) === fingerprint(call.value(1)) },
+  less: { arity: [2, 2], compares: true, run: (call) => compare(call) < 0 },
+  lessOrEquals: { arity: [2, 2], compares: true, run: (call) => compare(call) <= 0 },
+  greater: { arity: [2, 2], compares: true, run: (call) => compare(call) > 0 },
+  greaterOrEquals: { arity: [2, 2], compares: true, run: (call) => compare(call) >= 0 },
 };

@@ -17,6 +17,8 @@ export interface BuiltIn {
   cheap?: true;
   /** If its first argument is a placeholder, that is the result: counting or cutting its text would mean nothing. */
   keepsPlaceholder?: true;
+  /** Its answer for a placeholder would be a guess. */
+  compares?: true;
   run(call: FunctionCall): Json;
 }
 

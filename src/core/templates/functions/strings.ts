@@ -80,8 +80,16 @@ export const stringFunctions: FunctionTable = {
   toLower: { arity: [1, 1], run: (call) => changeCase(call.string(0), (part) => part.toLowerCase()) },
   toUpper: { arity: [1, 1], run: (call) => foldCase(call.string(0)) },
   trim: { arity: [1, 1], run: (call) => call.string(0).trim() },
-  startsWith: { arity: [2, 2], run: (call) => foldCase(call.string(0)).startsWith(foldCase(call.string(1))) },
-  endsWith: { arity: [2, 2], run: (call) => foldCase(call.string(0)).endsWith(foldCase(call.string(1))) },
+  startsWith: {
+    arity: [2, 2],
+    compares: true,
+    run: (call) => foldCase(call.string(0)).startsWith(foldCase(call.string(1))),
+  },
+  endsWith: {
+    arity: [2, 2],
+    compares: true,
+    run: (call) => foldCase(call.string(0)).endsWith(foldCase(call.string(1))),
+  },
   join: { arity: [2, 2], run: (call) => joinWithinLimit(call.array(0).map(toText), call.string(1)) },
   like: { arity: [2, 2], run: like },
   padLeft: { arity: [2, 3], run: padLeft },

@@ -4,7 +4,7 @@ import { invalid, lostInRestart } from '../model/errors.js';
 import { OWN_LIMITS } from '../model/limits.js';
 import { loopNameOf } from '../model/names.js';
 import { resourceFunction } from './references.js';
-import type { Session } from '../model/session.js';
+import { isInCheck, type Session } from '../model/session.js';
 import { scopeFunction } from './scope-functions.js';
 import { asArray, asText, field, outermost, type Declaration, type Entry, type Section } from '../template/sections.js';
 import { checkValue } from '../template/types.js';
@@ -41,7 +41,13 @@ export function scopeOf(session: Session, { local, readsResources, stack = [] }:
     return scopeFunction(name, session);
   }
   const { subscription, group } = session.target;
-  return { lookup, subscriptionId: subscription, ...(group && { resourceGroup: group }), budget: session.budget };
+  return {
+    lookup,
+    subscriptionId: subscription,
+    ...(group && { resourceGroup: group }),
+    budget: session.budget,
+    avoidsGuesses: isInCheck(session),
+  };
 }
 
 /** Provides `copyIndex` for one iteration of a resource's or an output's loop. */

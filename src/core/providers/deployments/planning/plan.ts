@@ -34,7 +34,7 @@ export function conditionOf(session: Session, owner: Json, scope: Scope, place: 
   throw invalid(`${place}.condition`, 'The condition must be a boolean.');
 }
 
-/** A comparison with a placeholder is false, so a check does not trust a false condition that has read one. */
+/** A placeholder is never empty, but the real value may be. So a check does not trust a false condition that has read one. */
 function certainConditionOf(session: Session, owner: Json, scope: Scope, place: string): boolean | undefined {
   const read: Json[] = [];
   function lookup(name: string): ReturnType<Scope['lookup']> {
