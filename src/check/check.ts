@@ -16,13 +16,9 @@ import { CannotCheck, type Applied, type Driver, type Run } from './driver.js';
 import { traceObjections } from './findings.js';
 import type { CheckFinding, CheckOptions, CheckPlace, CheckProblem, CheckReport } from './report-types.js';
 import { checkOut, WORKING_TREE } from './revisions.js';
+import { stoppedBy } from './stopped.js';
 
 type Result = Omit<CheckReport, 'outcome' | 'asOf'>;
-
-const stoppedBy = (problems: CheckProblem[]): Result => ({
-  ...{ findings: [], warnings: [], problems },
-  ...{ checked: [], placeholders: [], skipped: [] },
-});
 
 async function driverFor(path: string): Promise<Driver> {
   if (statSync(path).isDirectory()) return (await import('./terraform/driver.js')).applyTerraform;
@@ -117,7 +113,7 @@ async function inPrivateEmulator(path: string, asOf: string, options: CheckOptio
     return withoutSecrets(result, inspection.secrets);
   } catch (error) {
     if (!(error instanceof CannotCheck)) throw error;
-    return withoutSecrets(stoppedBy([{ message: error.message, ...error.place }]), inspection.secrets);
+    return withoutSecrets(stoppedBy({ message: error.message, ...error.place }), inspection.secrets);
   } finally {
     await emulator.close();
     await rm(workFolder, { recursive: true, force: true, maxRetries: 3 });
@@ -129,7 +125,7 @@ export async function runCheck(options: CheckOptions): Promise<CheckReport> {
   const asOf = parseAsOf(options.asOf ?? 'latest');
   const result = existsSync(path)
     ? await inPrivateEmulator(realpathSync(path), asOf, options)
-    : stoppedBy([{ message: `There is no file or folder ${path}.` }]);
+    : stoppedBy({ message: `There is no file or folder ${path}.` });
   const outcome = result.findings.length > 0 ? 'refused' : result.problems.length > 0 ? 'incomplete' : 'passed';
   return { outcome, asOf, ...result };
 }

@@ -52,6 +52,11 @@ export interface Applied {
   problems: CheckProblem[];
 }
 
+export const NOTHING_APPLIED: Applied = {
+  ...{ locate: () => undefined, reached: [], replaced: [] },
+  ...{ placeholders: [], skipped: [], problems: [] },
+};
+
 /** Deploys the code at an absolute path of the working tree, as `revision` has it. */
 export type Driver = (path: string, revision: Revision, run: Run) => Promise<Applied>;
 

@@ -1,13 +1,12 @@
 import { parse } from 'node:path';
 import { COMPARES_REGIONS } from '../../core/check/made-up.js';
 import type { ErrorBody } from '../../core/formats/error-body.js';
-import { sameText } from '../../core/formats/json.js';
 import { ArmFailure } from '../../core/model/errors.js';
-import { CLUSTER_TYPE, POOL_TYPE } from '../../core/providers/aks/model/resources.js';
+import { isClusterOrPool } from '../../core/providers/aks/model/resources.js';
 import { asArmError } from '../../core/providers/deployments/model/errors.js';
 import { readTemplate } from '../../core/providers/deployments/template/sections.js';
 import { TemplateError } from '../../core/templates/index.js';
-import { CannotCheck, type Applied, type Driver, type Run } from '../driver.js';
+import { CannotCheck, NOTHING_APPLIED, type Applied, type Driver, type Run } from '../driver.js';
 import type { CheckPlace } from '../report-types.js';
 import { deploy } from './deployment.js';
 import { describeError, gapOf, hasUnknownPools } from './gaps.js';
@@ -17,15 +16,6 @@ import { nearest } from './source/outline.js';
 import { placeIn } from './source/source.js';
 import { madeUpRegionOf, targetFor } from './target.js';
 import { originOf, traceSteps, writerOf, type Traced } from './trace.js';
-
-const NOTHING: Applied = {
-  locate: () => undefined,
-  reached: [],
-  replaced: [],
-  placeholders: [],
-  skipped: [],
-  problems: [],
-};
 
 /** As az names a deployment. Both revisions use it, because templates make names from it. */
 const deploymentNameOf = (path: string) =>
@@ -76,15 +66,13 @@ function gapsIn(all: Traced[], top: CheckPlace, { inspection }: Run): Pick<Appli
 }
 
 const isReached = ({ id, step }: Traced) =>
-  step.action === 'Create' &&
-  step.status === 'Succeeded' &&
-  [CLUSTER_TYPE, POOL_TYPE].some((type) => sameText(type, id.type));
+  step.action === 'Create' && step.status === 'Succeeded' && isClusterOrPool(id);
 
 export const deployTemplate: Driver = async (path, revision, run) => {
   const inputs = await readInputs(path, revision, run);
   const { json, source } = inputs;
   const { parameters, placeholders, problems } = await parametersOf(inputs);
-  if (problems.length > 0) return { ...NOTHING, skipped: inputs.notes, problems };
+  if (problems.length > 0) return { ...NOTHING_APPLIED, skipped: inputs.notes, problems };
   const target = targetFor(json, source, run);
   run.progress('Deploying the template');
   const deployed = await deploy(deploymentNameOf(path), json, parameters, target, run);

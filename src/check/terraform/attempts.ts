@@ -1,6 +1,7 @@
 import type { ResourceId } from '../../core/model/ids.js';
+import { isClusterOrPool } from '../../core/providers/aks/model/resources.js';
 import { CannotCheck, type Applied, type Run } from '../driver.js';
-import { idBefore, isClusterOrPool, replacementOf, unknownChangesIn } from './changes.js';
+import { idBefore, replacementOf, unknownChangesIn } from './changes.js';
 import { generatedIn, instancesIn, itemAt, readState, writeState, type Instance, type State } from './client/state.js';
 import type { Change, Diagnostic } from './client/terraform.js';
 import { modulesUnder } from './configuration/modules.js';

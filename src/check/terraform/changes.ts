@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { asText, isObject, sameText, type Json } from '../../core/formats/json.js';
+import { asText, isObject, type Json } from '../../core/formats/json.js';
 import type { ResourceId } from '../../core/model/ids.js';
 import { textsIn } from '../../core/model/secrets.js';
-import { CLUSTER_TYPE, POOL_TYPE } from '../../core/providers/aks/model/resources.js';
 import { placeholderIn } from '../../core/templates/index.js';
 import type { Applied } from '../driver.js';
 import { resourceIdOf, type Instance } from './client/state.js';
@@ -15,9 +14,6 @@ import { memberAlong, originAt } from './origins.js';
 // Reads what a plan does to the resources that a base revision or a seed has already.
 
 type Path = (string | number)[];
-
-export const isClusterOrPool = ({ type }: ResourceId): boolean =>
-  sameText(type, CLUSTER_TYPE) || sameText(type, POOL_TYPE);
 
 export const idBefore = ({ before }: Change): ResourceId => resourceIdOf(asText(before?.id));
 

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { shortList } from '../../core/formats/lists.js';
 import type { Applied } from '../driver.js';
 import type { Instance } from './client/state.js';
 import { readText } from './configuration/files.js';
@@ -11,11 +12,6 @@ import { mayBeMadeUp, type Selection } from './copy/selection.js';
 import { originAt } from './origins.js';
 
 // Says what a check left out, and whether that may hide a cluster.
-
-const MAX_LISTED = 8;
-
-const listed = (all: string[]) =>
-  all.slice(0, MAX_LISTED).join(', ') + (all.length > MAX_LISTED ? ` and ${all.length - MAX_LISTED} more` : '');
 
 /** The text of an item, of the locals that it reads, and of the files that those name. */
 function textBehind(item: Item, seen = new Set<Item>()): string {
@@ -78,8 +74,8 @@ export function coverageOf(root: Module, selection: Selection, failed: ReadonlyS
     ...new Set(resources.filter((item) => !selection.kept.has(item) && !failed.has(item)).map(({ type }) => type)),
   ];
   if (leftOut.length > 0)
-    result.skipped.push(`AKS's rules do not read these, so they were not applied: ${listed(leftOut.sort())}.`);
+    result.skipped.push(`AKS's rules do not read these, so they were not applied: ${shortList(leftOut.sort())}.`);
   const provisioned = resources.filter((item) => argumentOf(item, 'provisioner')).map(addressOf);
-  if (provisioned.length > 0) result.skipped.push(`The provisioners of these were not run: ${listed(provisioned)}.`);
+  if (provisioned.length > 0) result.skipped.push(`The provisioners of these were not run: ${shortList(provisioned)}.`);
   return result;
 }

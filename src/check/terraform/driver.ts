@@ -1,18 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Applied, Driver } from '../driver.js';
+import { isClusterOrPool } from '../../core/providers/aks/model/resources.js';
+import { NOTHING_APPLIED, type Applied, type Driver } from '../driver.js';
 import { Attempts } from './attempts.js';
-import { isClusterOrPool, replacementOf } from './changes.js';
+import { replacementOf } from './changes.js';
 import { readState } from './client/state.js';
 import { addressOf } from './configuration/modules.js';
 import { coverageOf } from './coverage.js';
 import { locate } from './origins.js';
 import { openProject, type Project } from './project.js';
-
-const NOTHING: Applied = {
-  ...{ locate: () => undefined, reached: [], replaced: [] },
-  ...{ placeholders: [], skipped: [], problems: [] },
-};
 
 function resultOf({ root }: Project, { lessons, selection, instances, replaced, deleted }: Attempts): Applied {
   const made = [...instances.values()];
@@ -45,7 +41,7 @@ function resultOf({ root }: Project, { lessons, selection, instances, replaced, 
 
 export const applyTerraform: Driver = async (path, revision, run) => {
   const project = await openProject(path, revision, run);
-  if (!project) return NOTHING;
+  if (!project) return NOTHING_APPLIED;
   const handedOver = join(run.workFolder, 'terraform-state.json');
   const attempts = new Attempts(project, run, readState(handedOver));
   await attempts.runAll();

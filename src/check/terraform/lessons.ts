@@ -1,8 +1,8 @@
 import type { Inspection } from '../../core/check/inspection.js';
 import { parseId } from '../../core/model/ids.js';
+import { isClusterOrPool } from '../../core/providers/aks/model/resources.js';
 import { placeholderIn } from '../../core/templates/index.js';
 import type { CheckProblem } from '../report-types.js';
-import { isClusterOrPool } from './changes.js';
 import { withoutKeys } from './client/state.js';
 import { addressOf, isResource, type Item } from './configuration/modules.js';
 import { usesIn } from './configuration/references.js';

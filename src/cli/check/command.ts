@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { check } from '../../check/index.js';
 import type { CheckOptions, CheckReport } from '../../check/report-types.js';
+import { stoppedBy } from '../../check/stopped.js';
 import { parseAsOf, pastDataNotice, SettingError } from '../../core/model/settings.js';
 import { errorCode, errorMessage, SetupError } from '../../system/errors.js';
 import { printable } from '../../system/printable.js';
@@ -29,13 +30,10 @@ function interruptions(): AbortSignal {
   return controller.signal;
 }
 
-function stoppedBy(error: unknown, asOf: string): CheckReport {
+function reportOfError(error: unknown, asOf: string): CheckReport {
   if (!isUserError(error)) console.error(error);
   const message = `${isUserError(error) ? '' : 'This is a bug in aks-emulator: '}${errorMessage(error)}`;
-  return {
-    ...{ outcome: 'incomplete', asOf, findings: [], warnings: [], problems: [{ message }] },
-    ...{ checked: [], placeholders: [], skipped: [] },
-  };
+  return { outcome: 'incomplete', asOf, ...stoppedBy({ message }) };
 }
 
 /** Whatever goes wrong, there is a report, because the next step of a pipeline reads one. */
@@ -51,7 +49,7 @@ async function reportOf(options: CheckOptions & { asOf: string }): Promise<Check
     signal.throwIfAborted();
     return report;
   } catch (error) {
-    return stoppedBy(signal.aborted ? signal.reason : error, options.asOf);
+    return reportOfError(signal.aborted ? signal.reason : error, options.asOf);
   } finally {
     stop();
   }

@@ -1,4 +1,5 @@
 import { asText, getAt, isEmpty, isObject, sameText, setAt, type JsonObject } from '../formats/json.js';
+import { shortList } from '../formats/lists.js';
 import { environmentOf, type Environment, type OperationContext, type RequestContext } from '../model/context.js';
 import type { Document } from '../model/document.js';
 import { ArmFailure } from '../model/errors.js';
@@ -19,7 +20,6 @@ import { storeAsItIs } from './store.js';
 import { recordSubscriptions } from './subscriptions.js';
 
 const DEFAULT_LOCATION = 'eastus';
-const MAX_LISTED = 10;
 
 interface Resource {
   id: ResourceId;
@@ -73,7 +73,7 @@ export function withEntries(documents: readonly Document[], entries: SeedEntry[]
   step(parseId(''), (context) => recordSubscriptions([...ids.filter(isCluster), ...ids], context));
   return {
     documents: state.documents(),
-    warnings: [...subjects].map(([text, all]) => `${text}: ${listed([...all])}.`),
+    warnings: [...subjects].map(([text, all]) => `${text}: ${shortList([...all])}.`),
   };
 }
 
@@ -85,9 +85,6 @@ export function addPlaceholder(id: ResourceId, context: OperationContext): boole
   context.state.apply(own.state.changes);
   return true;
 }
-
-const listed = (all: string[]) =>
-  all.slice(0, MAX_LISTED).join(', ') + (all.length > MAX_LISTED ? ` and ${all.length - MAX_LISTED} more` : '');
 
 function contextFor(id: ResourceId, state: State, environment: Environment): RequestContext {
   const name = environment.api.versions.findLast((each) => !isPreview(each)) ?? '';

@@ -11,7 +11,7 @@ import { childRoutes, childTypes } from './children/types.js';
 import { connectivityRoutes } from './cluster/connectivity.js';
 import { credentialRoutes } from './cluster/credentials.js';
 import { clusterType } from './cluster/resource-type.js';
-import { AKS, CLUSTER_TYPE, POOL_TYPE } from './model/resources.js';
+import { AKS, CLUSTER_TYPE, isClusterOrPool } from './model/resources.js';
 import { nodeGroupContents } from './node-group/contents.js';
 import { machineRoutes, machineType } from './nodes/machines.js';
 import { OPERATION_FAULTS } from './operations/faults.js';
@@ -20,8 +20,6 @@ import { poolType } from './pool/resource-type.js';
 import { aksRules } from './rules/index.js';
 import { checkRetirement } from './rules/upgrades/api-versions.js';
 import { snapshotTypes } from './snapshots/resource-types.js';
-
-const isClusterOrPool = (type: string) => sameText(type, CLUSTER_TYPE) || sameText(type, POOL_TYPE);
 
 export const aks: Provider = {
   types: [clusterType, poolType, machineType, ...childTypes, ...snapshotTypes],
@@ -50,10 +48,10 @@ export const aks: Provider = {
   derivedResourcesIn: (group, context) =>
     group.hidden?.manager === undefined ? [] : nodeGroupContents(group, context),
   derivedNamespaces: ['Microsoft.Compute', 'Microsoft.ManagedIdentity', 'Microsoft.Network'],
-  operationFault: (name, id, context) => (isClusterOrPool(id.type) ? OPERATION_FAULTS[name](id, context) : undefined),
+  operationFault: (name, id, context) => (isClusterOrPool(id) ? OPERATION_FAULTS[name](id, context) : undefined),
   snapshotProblem({ id, body }, { key, resources }) {
     const named = JSON.stringify(id);
     if (sameText(parseId(key).type, CLUSTER_TYPE) && !own(resources, key)) return `the cluster of ${named} is missing`;
-    return isClusterOrPool(parseId(id).type) && !body.properties ? `${named} has no properties` : undefined;
+    return isClusterOrPool(parseId(id)) && !body.properties ? `${named} has no properties` : undefined;
   },
 };

@@ -1,4 +1,5 @@
 import type * as Api from './api-types.generated.js';
+import { sameText } from '../../../formats/json.js';
 import type { Path, ValueAt } from '../../../formats/paths.js';
 import type { ResourceId } from '../../../model/ids.js';
 import type { Change } from '../../../model/resource-type.js';
@@ -6,6 +7,9 @@ import type { Change } from '../../../model/resource-type.js';
 export const AKS = 'Microsoft.ContainerService';
 export const CLUSTER_TYPE = `${AKS}/managedClusters`;
 export const POOL_TYPE = `${CLUSTER_TYPE}/agentPools`;
+
+export const isClusterOrPool = ({ type }: { type: string }): boolean =>
+  sameText(type, CLUSTER_TYPE) || sameText(type, POOL_TYPE);
 
 // The types are the union of all API versions in openapi/. Decoding has checked each value against them.
 

@@ -7,7 +7,7 @@ import { aksIssue, github } from '../../../../rules/sources.js';
 import { isMisspelt } from '../../../../schema/misspelling.js';
 import { poolsOf } from '../../model/cluster.js';
 import { unmarshalOpening } from '../../model/errors.js';
-import { CLUSTER_TYPE, POOL_TYPE, poolBodyPath, type Pool } from '../../model/resources.js';
+import { isClusterOrPool, poolBodyPath, type Pool } from '../../model/resources.js';
 import { putCluster, putPool } from '../shared/examples.js';
 import { BODY } from '../shared/subjects.js';
 
@@ -25,7 +25,7 @@ function isTolerated(path: string): boolean {
 }
 
 const unknownPropertiesOf = ({ type, decoded }: SubmittedBody) =>
-  [CLUSTER_TYPE, POOL_TYPE].includes(type.type) ? decoded.unknown.filter(({ path }) => !isTolerated(path)) : [];
+  isClusterOrPool(type) ? decoded.unknown.filter(({ path }) => !isTolerated(path)) : [];
 
 function unknownField({ type }: SubmittedBody, { name, path }: { name: string; path: string }): Finding {
   return {
