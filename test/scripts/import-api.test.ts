@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { importApi } from '../../scripts/import-api/import.js';
 import { formatDocument } from '../../scripts/import-api/json-files.js';
 import { atVersion } from '../../src/core/schema/openapi.js';
 import { temporaryFolder } from '../support/temporary-folder.js';
@@ -102,14 +103,15 @@ function project(replacements = {}) {
     write,
     texts,
     documents: () => texts().map((text) => JSON.parse(text)),
-    run: () =>
+    run: () => importApi(join(folder, 'sdk'), folder),
+    runCommand: () =>
       spawnSync(process.execPath, ['scripts/import-api/main.js', join(folder, 'sdk'), folder], { encoding: 'utf8' }),
   };
 }
 
 test('a new version gets what the SDK has, and the other versions stay as they were', () => {
-  const { run, documents, texts } = project();
-  const { stdout } = run();
+  const { run, runCommand, documents, texts } = project();
+  const { stdout } = runCommand();
   const [{ paths }, { components, 'x-api-versions': lines }] = documents();
 
   expect(lines.stable).toEqual([OLDEST, OLD, NEW]);
@@ -154,7 +156,7 @@ test('a new version gets what the SDK has, and the other versions stay as they w
   }
 
   const imported = texts();
-  expect([run().stdout, texts()]).toEqual([`openapi/ already agrees with ${NEW}.\n`, imported]);
+  expect([run(), texts()]).toEqual([`openapi/ already agrees with ${NEW}.`, imported]);
 });
 
 test('a later version can bring back what went, and is warned of the months that it skips', () => {
@@ -164,7 +166,7 @@ test('a later version can bring back what went, and is warned of the months that
     [OPERATIONS]: operationsOf('2030-06-01') + operation('row', 'post', '/boats/{name}/row', '2030-06-01'),
     [`${MODELS}.d.ts`]: DECLARATIONS.replace(', Blue = "Blue"', ''),
   });
-  expect(run().stdout).toContain(`Versions between ${NEW} and 2030-06-01 are now refused`);
+  expect(run()).toContain(`Versions between ${NEW} and 2030-06-01 are now refused`);
   const [{ paths }, { components }] = documents();
   expect(paths['/boats/{name}/row'].post['x-versions']).toBe(`${OLDEST}..${OLD} 2030-06-01..`);
   expect(components.schemas.Boat.properties.properties.properties.colour['x-variants']).toEqual({
@@ -194,8 +196,13 @@ test.each([
 ])('bad input changes nothing: %s', (cause, replacements) => {
   const { run, texts } = project(replacements);
   const before = texts();
-  expect(run()).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+  expect(run).toThrow(cause);
   expect(texts()).toEqual(before);
+});
+
+test('the command fails on bad input, and names the cause', () => {
+  const { runCommand } = project({ 'sdk/package.json': undefined });
+  expect(runCommand()).toMatchObject({ status: 1, stderr: expect.stringContaining('has no package.json') });
 });
 
 test.each(['aks.json', 'aks.schemas.json'])('openapi/%s is laid out as the importer writes it', (name) => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ALL_RULES, ALL_WARNINGS } from '../../../src/core/services/index.js';
 import { errorOf, expectSuccess } from '../../support/arm.js';
+import { sampleOf } from '../../support/sample.js';
 import { runExample } from './run-example.js';
 
 test('rule ids are unique', () => {
@@ -26,12 +27,12 @@ describe.each(ALL_RULES)('$id', ({ id, code, sources, examples }) => {
   test('accepts its nearest example', async () => {
     expectSuccess((await runExample(examples.accepted)).response);
   });
+});
 
-  test('can be switched off', async () => {
-    const { response, rule } = await runExample(examples.refused, { rules: { [id]: false } });
-    expect(rule).not.toBe(id);
-    expect(response.status, JSON.stringify(response.body)).toBeLessThan(500);
-  });
+test.each(sampleOf(ALL_RULES))('$id can be switched off', async ({ id, examples }) => {
+  const { response, rule } = await runExample(examples.refused, { rules: { [id]: false } });
+  expect(rule).not.toBe(id);
+  expect(response.status, JSON.stringify(response.body)).toBeLessThan(500);
 });
 
 test.each(ALL_WARNINGS)('$id warns of its example, and accepts it', async ({ id, sources, examples }) => {

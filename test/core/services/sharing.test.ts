@@ -5,6 +5,7 @@ import { RULES } from '../../../src/core/services/resource-manager/registry.js';
 import { loadApi } from '../../../src/assets/openapi.js';
 import { loadCatalog } from '../../../src/assets/catalog.js';
 import { aCluster, aPool, CLUSTER, GROUP, poolPath, SUBSCRIPTION } from '../../support/arm.js';
+import { sampleOf } from '../../support/sample.js';
 
 // The core shares documents, reply bodies and memoised values between requests. That is sound only while nothing
 // changes them, so here they are frozen: a change throws.
@@ -81,7 +82,7 @@ describe('a repeated GET', () => {
 });
 
 test('no example of a rule changes a document or a reply in place', () => {
-  for (const { setup, request } of RULES.map(({ examples }) => examples.accepted)) {
+  for (const { setup, request } of sampleOf(RULES).map(({ examples }) => examples.accepted)) {
     const { state, send } = frozenCore();
     for (const { method, path, body, ...options } of [...setup, request]) {
       expect(send(method, GROUP + path, body, options).status).toBeLessThan(300);

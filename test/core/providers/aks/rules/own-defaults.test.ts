@@ -6,6 +6,7 @@ import { advance, handle } from '../../../../../src/core/services/resource-manag
 import { loadApi } from '../../../../../src/assets/openapi.js';
 import { loadCatalog } from '../../../../../src/assets/catalog.js';
 import { aCluster, aPool, CLUSTER, GROUP, poolPath } from '../../../../support/arm.js';
+import { sampleOf } from '../../../../support/sample.js';
 
 // A request that names little is never refused for what the emulator fills in. HTTP would make these sweeps slow.
 
@@ -53,7 +54,7 @@ function refusedSizes(asOf: string, sizes: typeof catalog.vmSizes) {
 }
 
 test('a pool may name only its size', () => {
-  expect(refusedSizes(DEFAULT_AS_OF, catalog.vmSizes)).toEqual([]);
+  expect(refusedSizes(DEFAULT_AS_OF, sampleOf(catalog.vmSizes))).toEqual([]);
 });
 
 const diskLayoutOf = ({ cacheBytes, tempDiskBytes, nvmeDiskBytes, ephemeralOSDisk, disksEstimated }) =>

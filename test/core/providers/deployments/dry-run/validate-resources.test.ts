@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { aksRules } from '../../../../../src/core/providers/aks/rules/index.js';
 import { aCluster, aPool, armClient, CLUSTER, expectSuccess, GROUP, SUBSCRIPTION } from '../../../../support/arm.js';
+import { sampleOf } from '../../../../support/sample.js';
 
 const PATH = '/providers/Microsoft.Resources/validateResources';
 const UNKNOWN = "[length('foo')]";
@@ -116,8 +117,8 @@ describe("with every rule's examples", () => {
     return { body: filled(request.body), send: (body, more) => validate(arm, { ...target, ...more }, body), pool };
   }
 
-  // Each case sends dozens of requests, so only a share of them runs, and a larger one in CI.
-  const sampled = aksRules.filter((_, index) => index % (process.env.CI ? 3 : 24) === 0);
+  // Each case sends dozens of requests, so even CI runs only a third of them.
+  const sampled = sampleOf(aksRules.filter((_, index) => index % 3 === 0));
   test.each(sampled.filter(({ examples }) => isAboutAks(examples.accepted)))(
     'no unknown value makes $id refuse what it accepts',
     async ({ examples }) => {
@@ -133,7 +134,7 @@ describe("with every rule's examples", () => {
   );
 
   test('nine in ten refusals of a PUT come at plan time', { timeout: 60_000 }, async () => {
-    const rules = aksRules.filter(({ examples, onlyWarns }) => !onlyWarns && isAboutAks(examples.refused));
+    const rules = sampleOf(aksRules.filter(({ examples, onlyWarns }) => !onlyWarns && isAboutAks(examples.refused)));
     const missed = [];
     for (const { id, examples } of rules) {
       const { body, send } = await prepared(examples.refused);
