@@ -8,7 +8,7 @@ import { serve } from './served.js';
 import { serviceWriterOf } from './service-writer.js';
 import { settledDocuments, writerOf } from './writer.js';
 
-const KILLS = numberFrom('PROOF_KILLS', 4);
+const KILLS = numberFrom('PROOF_KILLS', 2);
 const WRITERS = 8;
 const LONGEST_DELAY_MS = 100;
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aCluster, armClient, CLUSTER, poolPath } from '../../support/arm.js';
+import { runsOf } from '../../support/sample.js';
 import { propertiesOf, resolve, schemasOf } from '../../support/schemas.js';
 
 const apiVersion = '2026-05-02-preview';
@@ -67,6 +68,6 @@ test('any body gets an answer that is not a crash, and a refusal changes nothing
       if (!response.ok) expect(arm.documents).toEqual(before);
     }
   });
-  await fc.assert(property, { seed: 20260820, numRuns: 150 });
+  await fc.assert(property, { seed: 20260820, numRuns: runsOf(150) });
   expect([...statuses]).toEqual(expect.arrayContaining([200, 201, 400]));
 });

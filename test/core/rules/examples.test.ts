@@ -1,8 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { memoByObject } from '../../../src/core/formats/memo.js';
 import { ALL_RULES, ALL_WARNINGS } from '../../../src/core/services/index.js';
 import { errorOf, expectSuccess } from '../../support/arm.js';
 import { sampleOf } from '../../support/sample.js';
+import { referenceOf } from './reference.js';
 import { runExample } from './run-example.js';
+
+/** The reference shows the same answers, so each example runs once. */
+const refusalOf = memoByObject((examples) => runExample(examples.refused));
 
 test('rule ids are unique', () => {
   const ids = [...ALL_RULES, ...ALL_WARNINGS].map(({ id }) => id);
@@ -16,7 +21,7 @@ describe.each(ALL_RULES)('$id', ({ id, code, sources, examples }) => {
   });
 
   test('refuses its example, and changes nothing', async () => {
-    const { response, rule, before, after } = await runExample(examples.refused);
+    const { response, rule, before, after } = await refusalOf(examples);
     expect({ rule, code: String(errorOf(response).code) }).toEqual({ rule: id, code });
     // Only Resource Manager's replies name the rule.
     if (response.body.kind !== 'Status') expect(response.headers['x-emulator-rule']).toBe(id);
@@ -44,4 +49,10 @@ test.each(ALL_WARNINGS)('$id warns of its example, and accepts it', async ({ id,
   };
   expect(await warnedOf(examples.refused)).toContain(id);
   expect(await warnedOf(examples.accepted)).not.toContain(id);
+});
+
+test('docs/reference/rules.md is current', async () => {
+  await expect(await referenceOf(({ examples }) => refusalOf(examples))).toMatchFileSnapshot(
+    '../../../docs/reference/rules.md',
+  );
 });

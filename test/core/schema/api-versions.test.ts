@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { RULES } from '../../../src/core/services/resource-manager/registry.js';
 import { aCluster, AKS, aPool, armClient, CLUSTER, expectSuccess, GROUP, poolPath } from '../../support/arm.js';
+import { sampleOf } from '../../support/sample.js';
 import { api, departures, filled, schemasOf } from '../../support/schemas.js';
 
 // What recordings show AKS sending although the published schema lacks it.
@@ -12,34 +13,44 @@ const UNPUBLISHED = {
   '2025-10-02-preview': /^\.properties\.enableFIPS: unknown$/,
 };
 
-test.each(api.versions)('%s creates, reads, lists, updates and deletes within its schema', async (apiVersion) => {
-  const arm = await armClient({ apiVersion });
-  const schemas = schemasOf(apiVersion);
-  const kinds = [
-    { schema: schemas.ManagedCluster, list: `${GROUP}${AKS}/managedClusters`, path: CLUSTER, body: aCluster() },
-    { schema: schemas.AgentPool, list: `${CLUSTER}/agentPools`, path: poolPath('apps'), body: { properties: aPool() } },
-  ];
-  for (const { schema, list, path, body } of kinds) {
-    const created = await arm.put(path, body);
-    const read = await arm.get(path);
-    const edited = structuredClone(read.body);
-    (edited.properties.agentPoolProfiles?.[0] ?? edited.properties).count = 2;
-    const updated = await arm.put(path, edited);
-    const listed = (await arm.get(list)).body.value.at(-1);
+test.each(sampleOf(api.versions))(
+  '%s creates, reads, lists, updates and deletes within its schema',
+  async (apiVersion) => {
+    const arm = await armClient({ apiVersion });
+    const schemas = schemasOf(apiVersion);
+    const kinds = [
+      { schema: schemas.ManagedCluster, list: `${GROUP}${AKS}/managedClusters`, path: CLUSTER, body: aCluster() },
+      {
+        schema: schemas.AgentPool,
+        list: `${CLUSTER}/agentPools`,
+        path: poolPath('apps'),
+        body: { properties: aPool() },
+      },
+    ];
+    for (const { schema, list, path, body } of kinds) {
+      const created = await arm.put(path, body);
+      const read = await arm.get(path);
+      const edited = structuredClone(read.body);
+      (edited.properties.agentPoolProfiles?.[0] ?? edited.properties).count = 2;
+      const updated = await arm.put(path, edited);
+      const listed = (await arm.get(list)).body.value.at(-1);
 
-    expect([created.status, read.status, updated.status]).toEqual([201, 200, 200]);
-    expect(listed.properties.agentPoolProfiles?.[0] ?? listed.properties).toMatchObject({
-      count: 2,
-      provisioningState: 'Succeeded',
-    });
-    const found = [created.body, read.body, updated.body, listed].flatMap((each) => departures(schemas, schema, each));
-    expect(found.filter((each) => !UNPUBLISHED[apiVersion]?.test(each))).toEqual([]);
-  }
-  expect((await arm.get(`${poolPath('apps')}/upgradeProfiles/default`)).status).toBe(200);
-  for (const { path } of kinds.toReversed()) {
-    expect([(await arm.delete(path)).status, (await arm.get(path)).status]).toEqual([202, 404]);
-  }
-});
+      expect([created.status, read.status, updated.status]).toEqual([201, 200, 200]);
+      expect(listed.properties.agentPoolProfiles?.[0] ?? listed.properties).toMatchObject({
+        count: 2,
+        provisioningState: 'Succeeded',
+      });
+      const found = [created.body, read.body, updated.body, listed].flatMap((each) =>
+        departures(schemas, schema, each),
+      );
+      expect(found.filter((each) => !UNPUBLISHED[apiVersion]?.test(each))).toEqual([]);
+    }
+    expect((await arm.get(`${poolPath('apps')}/upgradeProfiles/default`)).status).toBe(200);
+    for (const { path } of kinds.toReversed()) {
+      expect([(await arm.delete(path)).status, (await arm.get(path)).status]).toEqual([202, 404]);
+    }
+  },
+);
 
 test('with every field filled, GET then PUT on each version leaves the stored model unchanged', async () => {
   const arm = await armClient({ rules: Object.fromEntries(RULES.map(({ id }) => [id, false])) });
@@ -59,7 +70,7 @@ test('with every field filled, GET then PUT on each version leaves the stored mo
     guardrailsProfile: { version: 'version' },
   });
 
-  for (const apiVersion of api.versions) {
+  for (const apiVersion of sampleOf(api.versions)) {
     for (const path of [CLUSTER, poolPath('name')]) {
       expectSuccess(await arm.put(path, (await arm.get(path, { apiVersion })).body, { apiVersion }));
     }

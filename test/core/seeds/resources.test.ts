@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { SettingError } from '../../../src/core/model/settings.js';
 import { SetupError } from '../../../src/system/errors.js';
 import { expectSuccess } from '../../support/arm.js';
+import { runsOf } from '../../support/sample.js';
 import { guid, idOf, printedCluster, REAL, RG, seeded, SHOP, SUBNET } from './support.js';
 
 const [VAULT, ACCOUNT, REGISTRY, IDENTITY] = [
@@ -131,5 +132,5 @@ test('a cluster with any value in any place is refused with a message, or works'
     expect((await emulator.send('PUT', SHOP, await emulator.get(SHOP))).status).toBeLessThan(500);
     expect((await emulator.overview()).total).toBe(1);
   });
-  await fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: runsOf(150) });
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aCluster, aPool, armClient, CLUSTER, poolPath } from '../../../support/arm.js';
+import { runsOf } from '../../../support/sample.js';
 
 const name = fc.constantFrom('system', 'one', 'two');
 const properties = fc.record(
@@ -55,7 +56,7 @@ test('any sequence of slow operations keeps the invariants', async () => {
     for (const pool of await checkPools(arm)) expect(pool.provisioningState).toMatch(/^(Succeeded|Canceled)$/);
     arm.close();
   });
-  await fc.assert(property, { seed: 20260820, numRuns: 30 });
+  await fc.assert(property, { seed: 20260820, numRuns: runsOf(30) });
   // Otherwise the sequences would prove little.
   expect([...seen]).toEqual(
     expect.arrayContaining([

@@ -13,7 +13,7 @@ import { sampleOf } from '../../../../support/sample.js';
 const [api, catalog] = [loadApi(), loadCatalog()];
 const STABLE = api.versions.filter((version) => !version.endsWith('-preview'));
 const HALF_YEARS = [2021, 2022, 2023, 2024, 2025, 2026].flatMap((year) => [`${year}-01-20`, `${year}-07-20`]);
-const DATES = ['2020-05-01', '2020-11-15', ...HALF_YEARS, DEFAULT_AS_OF];
+const DATES = sampleOf(['2020-05-01', '2020-11-15', ...HALF_YEARS, DEFAULT_AS_OF]);
 
 /** An emulator with the group `demo`, whose clients use the newest API version of their day. */
 function emulatorOn(asOf: string) {

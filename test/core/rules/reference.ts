@@ -1,12 +1,10 @@
-import { expect, test } from 'vitest';
-import { describeDates, describeEvidence } from '../../src/core/rules/describe.js';
-import { ALL_RULES } from '../../src/core/services/index.js';
-import { errorOf } from '../support/arm.js';
-import { runExample } from '../core/rules/run-example.js';
+import { describeDates, describeEvidence } from '../../../src/core/rules/describe.js';
+import { ALL_RULES } from '../../../src/core/services/index.js';
+import { errorOf } from '../../support/arm.js';
 
 const INTRODUCTION = `# Rules
 
-<!-- Generated from the rules in src/core. To update: npx vitest run test/docs -u -->
+<!-- Generated from the rules in src/core. To update: npx vitest run test/core/rules -u -->
 
 Each refusal names its rule in the header \`x-emulator-rule\` and in the log. \`aks-emulator explain CODE-or-ID\` prints an entry of this page, and \`--rule ID=off\` switches a rule off. When a request breaks several rules, the first gives the answer and the log lists the others.
 
@@ -46,8 +44,7 @@ function exampleRows({ refused, accepted }) {
   return [`| ${a.request} | Refused | Accepted |`, '| --- | --- | --- |', ...rows.slice(0, 8)];
 }
 
-async function entryOf(rule) {
-  const { response } = await runExample(rule.examples.refused);
+function entryOf(rule, response) {
   const { code, message } = errorOf(response);
   const sources = rule.sources.map((source, index) => `[${index + 1}](${source})`).join(', ');
   return [
@@ -59,11 +56,12 @@ async function entryOf(rule) {
   ].join('\n');
 }
 
-test('docs/reference/rules.md is current', async () => {
+/** The text of docs/reference/rules.md. `refusalOf` runs a rule's refused example. */
+export async function referenceOf(refusalOf) {
   const rules = ALL_RULES.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   const count = (wording) => rules.filter((rule) => rule.wording === wording).length;
   const summary = `There are ${rules.length} rules. ${count('observed')} answer with Azure's own code and message, ${count('code') + count('message')} with one of the two, and ${count('ours')} in our words.\n`;
   const entries = [];
-  for (const rule of rules) entries.push(await entryOf(rule));
-  await expect([INTRODUCTION, summary, ...entries].join('\n')).toMatchFileSnapshot('../../docs/reference/rules.md');
-});
+  for (const rule of rules) entries.push(entryOf(rule, (await refusalOf(rule)).response));
+  return [INTRODUCTION, summary, ...entries].join('\n');
+}
