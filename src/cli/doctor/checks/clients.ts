@@ -40,7 +40,7 @@ export function checkAzVersion(version: string): Finding {
   if (isBefore('2.45')) return warn(`az ${version} is older than any that was tested.`, UPGRADE_AZ);
   if (!isBefore('2.46')) return ok(`az ${version}`);
   return warn(
-    `az ${version} works, but crashes in "aks nodepool upgrade -k". Debian's build also crashes in "network" commands and on role assignments (--attach-acr, --vnet-subnet-id, the monitoring add-on).`,
+    `az ${version} works, but crashes in "aks nodepool upgrade -k". Debian's build also crashes in "network" and "vm" commands and on role assignments (--attach-acr, --vnet-subnet-id, the monitoring add-on).`,
     UPGRADE_AZ,
   );
 }
