@@ -37,6 +37,15 @@ async function withRegistry(store) {
   };
 }
 
+test('a registry shows the policies that Azure enables, unless they were switched off', async () => {
+  const { arm } = await withRegistry();
+  const policies = async () => (await arm('GET', REGISTRY)).body.properties.policies;
+  const [enabled, disabled] = [{ status: 'enabled' }, { status: 'disabled' }];
+  expect(await policies()).toEqual({ azureADAuthenticationAsArmPolicy: enabled, exportPolicy: enabled });
+  await arm('PATCH', REGISTRY, { properties: { policies: { exportPolicy: disabled } } });
+  expect(await policies()).toEqual({ azureADAuthenticationAsArmPolicy: enabled, exportPolicy: disabled });
+});
+
 test('an import keeps names and tags, takes a missing tag from its source, and says that there is no image', async () => {
   const { importImage, get } = await withRegistry();
   const { notes } = expectSuccess(await importImage('library/nginx:1.27', ['web/nginx', 'web/nginx:__proto__']));
