@@ -1,6 +1,6 @@
 // `npm test` runs a part of each long sweep, so that it stays quick. With `CI` set, it runs all of it.
 
-const isWhole = Boolean(process.env.CI);
+export const isWhole = Boolean(process.env.CI);
 
 /** Every eighth item, counted from the last, which is often the newest. */
 export const sampleOf = <Item>(all: readonly Item[]): Item[] =>
