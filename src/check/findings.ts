@@ -1,11 +1,9 @@
 import type { Objection } from '../core/check/inspection.js';
 import { REPLACEMENT } from '../core/check/own-warnings.js';
-import type { ResourceId } from '../core/model/ids.js';
 import type { Applied, Origin } from './driver.js';
 import { ignoredIn } from './places.js';
 import type { CheckFinding, CheckOptions, CheckProblem } from './report-types.js';
 
-type Locate = (id: ResourceId, property?: string) => Origin | undefined;
 type Traced = Omit<Objection, 'id' | 'code'> & { code?: string; origin: Origin };
 
 const replacementOf = ({ id, origin, attribute }: Applied['replaced'][number]): Traced => ({
@@ -21,7 +19,7 @@ const byPlace = (a: CheckFinding, b: CheckFinding) =>
 /** Gives each objection its line, and drops those that the user has switched off. */
 export function traceObjections(
   objections: Objection[],
-  { locate, replaced }: { locate: Locate; replaced: Applied['replaced'] },
+  { locate, replaced }: Pick<Applied, 'locate' | 'replaced'>,
   rules: CheckOptions['rules'] = {},
 ) {
   const problems: CheckProblem[] = [];

@@ -8,6 +8,10 @@ export function placeAt(file: string, text: string, offset: number): CheckPlace 
   return { file, line: before.length, column: offset - lineStart + 1, source };
 }
 
+/** The offset of a line and a column, which both count from 1. */
+export const offsetAt = (text: string, line: number, column = 1): number =>
+  text.split('\n', line - 1).reduce((sum, each) => sum + each.length + 1, column - 1);
+
 /** The text of a declaration, with the lines of comments right above it and the rest of its last line. */
 export function withComments(text: string, start: number, end: number): string {
   const above = text.slice(0, start).split('\n').slice(0, -1);

@@ -1,18 +1,19 @@
 import { existsSync, mkdirSync, realpathSync, rmdirSync, statSync, symlinkSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { findProgram } from '../clients/find-program.js';
+import { pathInside, relativePath } from '../system/relative-paths.js';
 import { CannotCheck, type Revision, type Run } from './driver.js';
 import { runToEnd } from './programs.js';
 
-const nameOf = (file: string) => relative(realpathSync('.'), file).replaceAll(sep, '/');
+const nameOf = (file: string) => relativePath(realpathSync('.'), file);
 
 export const WORKING_TREE: Revision = { isBase: false, pathOf: (path) => path, nameOf };
 
 const SUBMODULE_MODE = '160000';
 
 function relocated(path: string, from: string, to: string): string {
-  const inside = relative(from, path);
-  return inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : join(to, inside);
+  const inside = pathInside(from, path);
+  return inside === undefined ? path : join(to, inside);
 }
 
 /** Writes the files of a git revision into the work folder. The repository's own index and work tree are only read. */

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram } from '../../clients/find-program.js';
 import { asText, isObject, type Json, type JsonObject } from '../../core/formats/json.js';
-import { readLenientJson, TemplateError } from '../../core/templates/index.js';
+import { readBodyIfJson } from '../../core/templates/index.js';
 import { errorMessage } from '../../system/errors.js';
 import { CannotCheck, type Revision, type Run } from '../driver.js';
 import { runToEnd } from '../programs.js';
@@ -36,13 +36,8 @@ function compileError(stderr: string, name: string, revision: Revision): CannotC
 }
 
 function objectIn(printed: Json | undefined): JsonObject | undefined {
-  try {
-    const value = readLenientJson(asText(printed));
-    return isObject(value) ? value : undefined;
-  } catch (error) {
-    if (error instanceof TemplateError) return undefined;
-    throw error;
-  }
+  const value = readBodyIfJson(asText(printed));
+  return isObject(value) ? value : undefined;
 }
 
 async function bicep(command: string, path: string, revision: Revision, run: Run, env = process.env) {

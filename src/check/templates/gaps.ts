@@ -1,7 +1,7 @@
 import { isOfAks, type Write } from '../../core/check/inspection.js';
 import type { ErrorBody } from '../../core/formats/error-body.js';
 import { asText, isObject, sameText, type Json } from '../../core/formats/json.js';
-import { AKS, CLUSTER_TYPE } from '../../core/providers/aks/model/resources.js';
+import { CLUSTER_TYPE } from '../../core/providers/aks/model/resources.js';
 import { DEPLOYMENT_TYPE, SCRIPT_TYPE, type ErrorDetail } from '../../core/providers/deployments/model/deployment.js';
 import { VALIDATION_FAILED } from '../../core/providers/deployments/model/errors.js';
 import { field } from '../../core/providers/deployments/template/sections.js';
@@ -28,7 +28,7 @@ function mayDeployAks(json: Json | undefined): boolean {
   if (json === undefined) return true;
   if (field(json, 'existing') === true) return false;
   const type = asText(field(json, 'type'));
-  if (isExpression(type) || sameText(type.split('/')[0], AKS) || sameText(type, 'agentPools')) return true;
+  if (isExpression(type) || isOfAks({ type }) || sameText(type, 'agentPools')) return true;
   if (!sameText(type, DEPLOYMENT_TYPE)) return false;
   const template = field(field(json, 'properties'), 'template');
   return !isObject(template) || resourcesOf(template).some(mayDeployAks);

@@ -1,4 +1,5 @@
 import type { Json } from '../../core/formats/json.js';
+import { stepsOf } from '../../core/formats/paths.js';
 import { parseId, type ResourceId } from '../../core/model/ids.js';
 import { isDeployment, type Step } from '../../core/providers/deployments/model/deployment.js';
 import { afterProviders } from '../../core/providers/deployments/model/names.js';
@@ -21,10 +22,7 @@ export interface Traced {
 }
 
 const jsonAt = (template: Json | undefined, place: string) =>
-  place
-    .split(/[.[\]]+/)
-    .filter(Boolean)
-    .reduce((json, name) => (Array.isArray(json) ? json[Number(name)] : field(json, name)), template);
+  stepsOf(place).reduce((json, name) => (Array.isArray(json) ? json[Number(name)] : field(json, name)), template);
 
 export function traceSteps(steps: Step[], template: Json | undefined, source?: Source, caller?: Traced): Traced[] {
   return steps.flatMap((step) => {

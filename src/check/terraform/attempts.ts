@@ -1,5 +1,6 @@
 import type { ResourceId } from '../../core/model/ids.js';
 import { isClusterOrPool } from '../../core/providers/aks/model/resources.js';
+import { relativePath } from '../../system/relative-paths.js';
 import { CannotCheck, type Applied, type Run } from '../driver.js';
 import { idBefore, replacementOf, unknownChangesIn } from './changes.js';
 import { generatedIn, instancesIn, itemAt, readState, writeState, type Instance, type State } from './client/state.js';
@@ -7,7 +8,7 @@ import type { Change, Diagnostic } from './client/terraform.js';
 import { modulesUnder } from './configuration/modules.js';
 import { writeFiles } from './copy/folder.js';
 import { UNMARKED_VALUES } from './copy/made-up-values.js';
-import { relativePath, rewrite, type CopiedFile } from './copy/rewrite.js';
+import { rewrite, type CopiedFile } from './copy/rewrite.js';
 import { roleOf } from './copy/roles.js';
 import { requireHarmless } from './copy/safety.js';
 import { select, type Selection } from './copy/selection.js';
@@ -55,7 +56,7 @@ export class Attempts {
     const files = rewrite(this.selection, {
       ...{ subscription: emulator.subscriptionId, imports, forms, ignored },
       numberOf: (module) => modules.indexOf(module),
-      pathOf: ({ folder, isDownloaded }) => relativePath(isDownloaded ? copy : root.folder, folder),
+      pathOf: ({ folder, isDownloaded }) => relativePath(isDownloaded ? copy : root.folder, folder) || '.',
     });
     await requireHarmless(files);
     writeFiles(copy, files);

@@ -1,4 +1,5 @@
 import { own, ownInAnyCase, sameText } from '../../core/formats/json.js';
+import { stepsOf } from '../../core/formats/paths.js';
 import type { ResourceId } from '../../core/model/ids.js';
 import { POOL_TYPE } from '../../core/providers/aks/model/resources.js';
 import { AZURERM_NAMES, MAINTENANCE_BLOCKS } from './azurerm-names.js';
@@ -83,7 +84,6 @@ function inAzapi(block: Member, steps: string[]): Member {
 
 /** The attribute of a resource block that gives a property, or else the innermost block around where it would be. */
 export function attributeFor(block: Member, { id, isChild, property = '' }: Sent): Member {
-  const stepsOf = (path: string) => path.split(/[.[\]]+/).filter(Boolean);
   if (block.labels[0]?.startsWith('azapi_')) return isChild ? block : inAzapi(block, stepsOf(property));
   const steps = stepsOf(property.replace(/agentPoolProfiles\[[1-9]\d*\]/, 'otherPool'));
   if (!isChild) return inAzurerm(block, steps);

@@ -1,9 +1,9 @@
-import { placeAt } from '../places.js';
+import { offsetAt, placeAt } from '../places.js';
 import type { CheckProblem } from '../report-types.js';
 import { itemAt } from './client/state.js';
-import type { Diagnostic } from './client/terraform.js';
+import { squeezed, type Diagnostic } from './client/terraform.js';
 import { parseFile } from './configuration/files.js';
-import { addressOf, keyOf, type Declaration, type Item, type Module } from './configuration/modules.js';
+import { addressOf, keyOf, placeOf, type Declaration, type Item, type Module } from './configuration/modules.js';
 import type { CopiedFile } from './copy/rewrite.js';
 import { localNameOf } from './copy/stand-ins.js';
 import { originAt } from './origins.js';
@@ -39,7 +39,7 @@ function traced(
   { line, column }: { line: number; column: number },
 ): { item?: Item; at?: Declaration } {
   const { path, text, module, source } = file;
-  const offset = text.split('\n', line - 1).reduce((sum, each) => sum + each.length + 1, column - 1);
+  const offset = offsetAt(text, line, column);
   const [block, ...inner] = membersAround(parseFile(path, path, text).blocks, offset);
   const isLocal = block?.name === 'locals';
   const item = source
@@ -66,7 +66,7 @@ export function failureOf(
   { summary, detail = '', address, range }: Diagnostic,
   { root, files, variables }: Copy,
 ): Failure {
-  const whole = `${summary.replace(/\.$/, '')}. ${detail}`.replace(/\s+/g, ' ').trim();
+  const whole = squeezed(`${summary.replace(/\.$/, '')}. ${detail}`);
   const text = whole.length > MAX_LENGTH ? `${whole.slice(0, MAX_LENGTH)}…` : whole;
   const path = range?.filename.replaceAll('\\', '/') ?? '';
   const file = files.find((each) => each.path === path);
@@ -74,15 +74,12 @@ export function failureOf(
   const item = found.item ?? (address === undefined ? undefined : itemAt(address, root));
   const at = found.at ?? item?.declarations[0];
   const values = variables.get(path);
-  const lineStart = values?.text
-    .split('\n', (range?.start.line ?? 1) - 1)
-    .reduce((sum, each) => sum + each.length + 1, 0);
   const place =
     item && at
       ? originAt(at, item, '').place
       : at
-        ? placeAt(at.file.shownAs, at.file.text, at.member.start)
-        : values && placeAt(values.shownAs, values.text, lineStart ?? 0);
+        ? placeOf(at)
+        : values && placeAt(values.shownAs, values.text, offsetAt(values.text, range?.start.line ?? 1));
   const subject = address ?? (item && addressOf(item));
   const existingId = /with the ID "(\/subscriptions\/[^"]+)" already exists/.exec(whole)?.[1];
   const message = `Terraform stops${subject ? ` at ${subject}` : ''}: ${text}`;

@@ -43,7 +43,7 @@ const ADDRESS = /^\d+(\.\d+){3}(\/\d+)?$/;
 
 const isAboutAllPools = (subject: unknown) => isObject(subject) && 'pools' in subject;
 
-export const isOfAks = ({ type }: ResourceId): boolean => sameText(type.split('/', 1)[0], AKS);
+export const isOfAks = ({ type }: { type: string }): boolean => sameText(type.split('/', 1)[0], AKS);
 
 /** What one check learns from the requests of a client. */
 export class Inspection implements Inspector {

@@ -1,4 +1,5 @@
 import { follow, isObject, sameText, type Json } from '../formats/json.js';
+import { stepsOf } from '../formats/paths.js';
 import type { RequestContext } from '../model/context.js';
 import { ArmFailure } from '../model/errors.js';
 import { ownerOf, type ResourceId } from '../model/ids.js';
@@ -26,10 +27,7 @@ const WHOLE_PARTS = /^(properties(\.agentPoolProfiles(\[\d+\])?|\.networkProfile
 const UNKNOWN_CLUSTER = { names: new Set(OF_THE_CLUSTER), holders: new Set<string>() };
 
 const valueAt = (body: Json | undefined, path: string): Json | undefined =>
-  path
-    .split(/[.[\]]+/)
-    .filter(Boolean)
-    .reduce((value, name) => (Array.isArray(value) ? value[Number(name)] : follow(value, [name])), body);
+  stepsOf(path).reduce((value, name) => (Array.isArray(value) ? value[Number(name)] : follow(value, [name])), body);
 
 /** A name is in the URL, and the node group's is made from the names there unless the request gives one. */
 function offendingValue(path: string, body: Json | undefined, { id, name }: ResourceId): Json | undefined {

@@ -15,3 +15,6 @@ export type ValueAt<Model, At> = At extends keyof Model
   : At extends `${infer Name}.${infer Rest}`
     ? ValueAt<ValueAt<Model, Name>, Rest>
     : never;
+
+/** The names and indexes in a path such as `agentPoolProfiles[0].count`. */
+export const stepsOf = (path: string): string[] => path.split(/[.[\]]+/).filter(Boolean);

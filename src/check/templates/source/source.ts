@@ -1,8 +1,7 @@
 import type { Json } from '../../../core/formats/json.js';
-import { errorMessage } from '../../../system/errors.js';
-import { readUsersText } from '../../../system/users-text.js';
-import { CannotCheck, type Revision } from '../../driver.js';
-import { placeAt, withComments } from '../../places.js';
+import type { Revision } from '../../driver.js';
+import { offsetAt, placeAt, withComments } from '../../places.js';
+import { readText } from '../../read-text.js';
 import type { CheckPlace } from '../../report-types.js';
 import { nearest, type Outline } from './outline.js';
 
@@ -37,19 +36,13 @@ export interface Source {
 
 export function readSourceFile(path: string, revision: Revision): SourceFile {
   const name = revision.nameOf(path);
-  try {
-    return { path, name, text: readUsersText(path).replace(/\r\n?/g, '\n') };
-  } catch (error) {
-    throw new CannotCheck(`${name} cannot be read: ${errorMessage(error)}.`);
-  }
+  return { path, name, text: readText(path, name).replace(/\r\n?/g, '\n') };
 }
 
 export const placeIn = ({ name, text }: SourceFile, offset: number): CheckPlace => placeAt(name, text, offset);
 
-export function placeAtLine(file: SourceFile, line: number, column: number): CheckPlace {
-  const above = file.text.split('\n').slice(0, line - 1);
-  return placeIn(file, above.reduce((sum, each) => sum + each.length + 1, 0) + column - 1);
-}
+export const placeAtLine = (file: SourceFile, line: number, column: number): CheckPlace =>
+  placeIn(file, offsetAt(file.text, line, column));
 
 /** A declaration with the comments above and after it, but not the code that shares its last line. */
 function commented({ text }: SourceFile, { start, end }: Outline): string {

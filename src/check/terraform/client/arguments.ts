@@ -2,7 +2,7 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
 import { CannotCheck, type Revision } from '../../driver.js';
-import { readText } from '../configuration/files.js';
+import { readText } from '../../read-text.js';
 import { AUTO_VARIABLES } from '../copy/folder.js';
 
 /** The quotes in `-var="a=b c"` are left in by the splitter, and a shell would take them out. */

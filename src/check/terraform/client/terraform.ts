@@ -78,7 +78,7 @@ function confined({ emulator }: Run, workspace: string) {
   });
 }
 
-const squeezed = (text: string) => text.replace(/\s+/g, ' ').trim();
+export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function outcomeOf({ succeeded, stdout, stderr }: Awaited<ReturnType<typeof runToEnd>>): Outcome {
   const lines = stdout.split('\n').filter((line) => /^\{.*\}\s*$/s.test(line));

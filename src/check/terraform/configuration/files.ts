@@ -1,15 +1,12 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIGURATION_FILE, OVERRIDE_FILE } from '../../../clients/terraform-files.js';
-import { errorMessage } from '../../../system/errors.js';
-import { readUsersText } from '../../../system/users-text.js';
 import { CannotCheck } from '../../driver.js';
 import { placeAt } from '../../places.js';
+import { readText } from '../../read-text.js';
 import { json } from '../syntax/json.js';
 import { SyntaxProblem, type Member, type Syntax } from '../syntax/model.js';
 import { native } from '../syntax/native.js';
-
-/** Terraform passes over hidden files, and no others with these endings. */
 
 export interface SourceFile {
   /** In its folder. */
@@ -19,14 +16,6 @@ export interface SourceFile {
   text: string;
   syntax: Syntax;
   blocks: Member[];
-}
-
-export function readText(file: string, shownAs: string): string {
-  try {
-    return readUsersText(file);
-  } catch (error) {
-    throw new CannotCheck(`${shownAs} cannot be read: ${errorMessage(error)}.`);
-  }
 }
 
 export function parseFile(name: string, shownAs: string, text: string): SourceFile {

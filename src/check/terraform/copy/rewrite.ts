@@ -1,4 +1,3 @@
-import { relative, sep } from 'node:path';
 import type { SourceFile } from '../configuration/files.js';
 import { argumentOf, blocksOf, isResource, keyOf, membersOf } from '../configuration/modules.js';
 import type { Declaration, Item, Module } from '../configuration/modules.js';
@@ -194,5 +193,3 @@ export function rewrite(selection: Selection, additions: Additions): CopiedFile[
   const names = [...new Set([...read, ...demanded])];
   return [...selection.modules].flatMap((module) => copyModule(module, selection, names, additions));
 }
-
-export const relativePath = (from: string, to: string): string => relative(from, to).replaceAll(sep, '/') || '.';

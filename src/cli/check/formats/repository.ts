@@ -1,15 +1,14 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { pathInside } from '../../../system/relative-paths.js';
 
 // A report names files from the current folder, and a code host names them from the top of the repository.
 
 const real = (path: string) => (existsSync(path) ? realpathSync(path) : resolve(path));
 
 /** With forward slashes. Undefined for a file outside the root. */
-export function pathFrom(root: string, file: string): string | undefined {
-  const path = relative(real(root), resolve(real('.'), file));
-  return path.split(sep)[0] === '..' || isAbsolute(path) ? undefined : path.replaceAll(sep, '/');
-}
+export const pathFrom = (root: string, file: string): string | undefined =>
+  pathInside(real(root), resolve(real('.'), file));
 
 /** The top of the git repository that holds the checked code. Without one, the current folder or else the code's. */
 export function rootOf(path: string): string {
